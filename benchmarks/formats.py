@@ -101,6 +101,28 @@ def count(conversation: Conversation) -> int:
     return sum(len(u.text.split()) for u in conversation)
 
 
+def rows_in(megabytes: float, sample: Conversation, path: Path, format: str) -> int:
+    save(sample, path, format)
+    rows = int(megabytes * 1e6 / size(path) * len(sample))
+    return min(rows, 10**6) if format == "xlsx" else rows
+
+
+def measure(path: Path, format: str, rows: int, per_word: float, repeats: int, peers: bool) -> list[str]:
+    """One line of the table."""
+    conversation = talk(rows)
+    tagging = per_word * count(conversation)
+    write = seconds(partial(save, conversation, path, format), repeats)
+    del conversation
+    read = seconds(partial(formats.read_all, path), repeats)
+    cells = [format, f"{size(path) / 1e6:.3g}", f"{read:.3g}", f"{read / tagging:.1%}"]
+    cells += ["", ""] if format in READ_ONLY else [f"{write:.3g}", f"{write / tagging:.1%}"]
+    if peers and format in PEERS:
+        name, job = PEERS[format]
+        theirs = seconds(partial(job, path), repeats)
+        cells.append(f"{theirs:.3g} ({name}, {theirs / read:.1f} times ours)")
+    return cells
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=float)
@@ -112,40 +134,14 @@ def main() -> None:
     untagged = Conversation([replace(u, act=None) for u in sample])
     per_word = seconds(partial(dialact.load().tag, untagged), 3) / count(sample)
     print(f"tagging: {1 / per_word:,.0f} words a CPU second\n")
-    print(
-        "| format | MB | read, s | write, s | read / tag | write / tag | library's read, s |\n"
-        + "| --- " * 7
-        + "|"
-    )
-    repeats = 1 if args.megabytes else 5
+    print("| format | MB | read, s | read / tag | write, s | write / tag | library's read, s |")
+    print("| --- " * 7 + "|")
     for format in args.formats:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "talk" + formats.READ_FORMATS[format])
-            save(sample, path, format)
-            rows = (
-                min(
-                    int(args.megabytes * 1e6 / size(path) * len(sample)), 10**6 if format == "xlsx" else 10**9
-                )
-                if args.megabytes
-                else 240
-            )
-            conversation = talk(rows)
-            tagging = per_word * count(conversation)
-            write = seconds(partial(save, conversation, path, format), repeats)
-            del conversation
-            read = seconds(partial(formats.read_all, path), repeats)
-            written = ("", "") if format in READ_ONLY else (f"{write:.3g}", f"{write / tagging:.1%}")
-            name, job = PEERS.get(format, ("", None))
-            peer = f"{seconds(partial(job, path), repeats):.3g} ({name})" if job and args.peers else ""
-            cells = (
-                format,
-                f"{size(path) / 1e6:.3g}",
-                f"{read:.3g}",
-                written[0],
-                f"{read / tagging:.1%}",
-                written[1],
-            )
-            print("|", " | ".join((*cells, peer)), "|", flush=True)
+            rows = rows_in(args.megabytes, sample, path, format) if args.megabytes else 240
+            cells = measure(path, format, rows, per_word, 1 if args.megabytes else 15, args.peers)
+            print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

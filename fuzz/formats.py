@@ -45,7 +45,7 @@ def check(data: bytes) -> None:
     if data.startswith((b"<worksheet", b"<document")):
         data = as_office_file(data)
     try:
-        conversations = formats.parse(data, "input")
+        conversations = formats.parse(data, "input.md" if data.startswith(b"#") else "input")
     except InputError as error:
         assert "\n" not in str(error)
         return
@@ -66,6 +66,7 @@ def seed(corpus: Path) -> None:
             else stream.getvalue()
         )
         (corpus / format).write_bytes(data)
+    (corpus / "markdown").write_text("# Call\n\n**Ann:** Ready?\n\n## Bo\nYes.\n\n| a | b |\n|-|-|\n")
     (corpus / "docx").write_text(
         "<document><p><t>A: hi</t><br/></p><tr><tc><p><t>B</t></p></tc></tr></document>"
     )

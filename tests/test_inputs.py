@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from dialact.errors import InputError
@@ -42,3 +44,27 @@ def test_rows_may_be_pairs_strings_or_records():
     assert as_conversation([{"speaker": "Ann", "text": "Hi"}]).speakers == ["Ann"]
     with pytest.raises(InputError, match="item 1: expected"):
         as_conversation([("Ann", "Hi"), ("Bo", None)])
+
+
+def test_markdown_is_read_and_what_is_passed_over_is_named(tree, caplog):
+    for name in ("notes.md", "README.md", "call.pdf", "call.rttm"):
+        (tree / "b" / name).write_text("**Ann:** Ready?\n\n**Bo:** Yes.\n")
+    assert [(c.name, c.speakers) for c in read_all(tree / "b")] == [
+        ("call.txt", ["Ann", "Bo"]),
+        ("notes.md", ["Ann", "Bo"]),
+    ]
+    assert [message.rpartition(": ")[2] for message in caplog.messages] == ["call.pdf"]
+
+
+def test_a_folder_may_be_named_like_a_file(tree):
+    (tree / "b").rename(tree / "a/calls.json")
+    assert "calls.json/call.txt" in [source.name for source in find_inputs([tree / "a"])]
+
+
+def test_a_gzipped_transcript_finds_its_recording(tree):
+    (path := tree / "other.txt.gz").write_bytes(gzip.compress(b"[00:01] Ann: Ready?"))
+    assert read_all(path, Reader(audio=tree / "sound"))[0].audio == tree / "sound/other.wav"
+
+
+def test_one_record_is_not_a_list_of_its_keys():
+    assert [(u.speaker, u.text) for u in as_conversation({"speaker": "Ann", "text": "Hi"})] == [("Ann", "Hi")]

@@ -11,6 +11,8 @@ from dialact import formats, speech
 from dialact.conversation import Conversation, Utterance
 from dialact.date.agents import with_agent
 from dialact.errors import InputError
+from dialact.formats.document import report_skipped, stem_of, suffix_of
+from dialact.formats.registry import BY_SUFFIX
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Taggable: TypeAlias = (
@@ -98,7 +100,7 @@ class Reader:
         assert self.audio is not None
         if self.audio.is_file():
             return self.audio
-        candidates = self._recordings.get(Path(name).stem) or self._recordings.get(name, [])
+        candidates = self._recordings.get(stem_of(name)) or self._recordings.get(name, [])
         if len(candidates) > 1:
             candidates = [c for c in candidates if Path(c.name).parent == Path(name).parent] or candidates
         if len(candidates) != 1:
@@ -130,21 +132,12 @@ def find_inputs(
     Within folders, `skip` (such as the output) and hidden files are passed over.
     """
     found: dict[Path, Input] = {}
-    skipped = skip and skip.resolve()
     for path in map(Path, paths):
         if not path.is_dir() or formats.is_transcript(path):
             name = "stdin" if str(path) == STANDARD_INPUT else path.name or path.resolve().name
             found.setdefault(path.resolve(), Input(path, name))
             continue
-        inside = [
-            source
-            for source in _walk(path)
-            if (recordings or not speech.is_recording(source.path))
-            and not (skipped and skipped != path.resolve() and source.path.resolve().is_relative_to(skipped))
-        ]
-        if not inside:
-            raise InputError(f"{path}: the folder holds no transcript or recording")
-        for source in inside:
+        for source in _in_folder(path, recordings, skip):
             found.setdefault(source.path.resolve(), source)
     inputs = list(found.values())
     if len({source.name for source in inputs}) < len(inputs):
@@ -157,14 +150,34 @@ def find_inputs(
     return inputs
 
 
+def _in_folder(folder: Path, recordings: bool, skip: Path | None) -> list[Input]:
+    skipped = skip.resolve() if skip and skip.resolve() != folder.resolve() else None
+    found, unknown = [], []
+    for source in _walk(folder):
+        if skipped and source.path.resolve().is_relative_to(skipped):
+            continue
+        if speech.is_recording(source.path):
+            found += [source] if recordings else []
+        elif formats.is_transcript(source.path):
+            found.append(source)
+        elif suffix_of(source.path) not in (*BY_SUFFIX, ".rttm"):
+            unknown.append(source.name)
+    if unknown:
+        report_skipped(folder, "what is not named like a transcript or a recording", unknown)
+    if not found:
+        raise InputError(f"{folder}: the folder holds no transcript or recording")
+    return found
+
+
 def _walk(root: Path, folder: Path | None = None) -> Iterator[Input]:
+    """All that isn't hidden. A link to a folder is not followed."""
     for path in sorted((folder or root).iterdir()):
         if path.name.startswith((".", "~$")):
             continue
-        if formats.is_transcript(path) or speech.is_recording(path):
-            yield Input(path, path.relative_to(root).as_posix())
-        elif path.is_dir() and not path.is_symlink():
+        if path.is_dir() and not path.is_symlink() and not formats.is_transcript(path):
             yield from _walk(root, path)
+        else:
+            yield Input(path, path.relative_to(root).as_posix())
 
 
 def read_all(path: PathLike, reader: Reader | None = None) -> list[Conversation]:
@@ -191,7 +204,7 @@ def as_conversation(talk: Taggable) -> Conversation:
     if hasattr(talk, "columns"):
         conversations = formats.from_frame(talk)
     else:
-        rows = list(talk)
+        rows: list[Any] = [talk] if isinstance(talk, Mapping) else list(talk)
         records = [row for row in rows if isinstance(row, Mapping)]
         if not records or len(records) < len(rows):
             return Conversation([_as_row(row, number) for number, row in enumerate(rows)])

@@ -49,3 +49,7 @@ def test_highlighted_words_give_word_times(read):
     (talk,) = read(vtt("<u>oh</u> no", "oh no", "oh <u>no</u>", "<u>oh</u> no", "oh <u>no</u>"))
     assert [(u.text, u.start, u.end) for u in talk] == [("oh no", 0, 3), ("oh no", 3, 5)]
     assert talk[0].words == [Word("oh", 0, 1), Word("no", 2, 3)]
+
+
+def test_a_line_break_tag_parts_words(said):
+    assert said(vtt("hello<br>there")) == [(None, "hello there")]

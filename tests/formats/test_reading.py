@@ -18,6 +18,7 @@ TALK = Conversation(
     [Utterance("Hi there.", "A", 0.5, 1.0, act="fp"), Utterance("Yo.", "B", 1.5, 2.0, act="fp")]
 )
 CUE = "1\n00:00:01,000 --> 00:00:02,000\nhi\n\n"
+GRID = '"ooTextFile" "TextGrid" 0 9 <exists> 1 "IntervalTier" "A" 0 9 2\n'
 ENTITY = '<?xml version="1.0"?><!DOCTYPE a [<!ENTITY e "x">]><ANNOTATION_DOCUMENT>&e;</ANNOTATION_DOCUMENT>'
 
 
@@ -54,6 +55,10 @@ ENTITY = '<?xml version="1.0"?><!DOCTYPE a [<!ENTITY e "x">]><ANNOTATION_DOCUMEN
         ("a.eaf", "<?xml version='1.0'?>" + "<a>" * 1000, "not valid XML"),
         ("a.cha", "@Begin\n*A:\thi .\noops", "line 3: expected a line"),
         ("a.ctm", "r 1 0.0 0.4 hi\nr 1 0.5", "line 2: expected at least 5 fields"),
+        ("a.csv", "Line,Speaker,Comment\n1,A,hi\n2,B,yo", "no text column"),
+        ("a.TextGrid", GRID + '0 1 "a"\n1 2x "b"', "line 3: expected a number, not '2x'"),
+        ("a.TextGrid", GRID + '0 1 "a"\n1 2 3', "line 3: expected text in quotes"),
+        ("a.csv", "start;text\n62.5;hi\n1,065;yo", "row 3: 1,065 may be seconds or thousands"),
         ("a.gz", gzip.compress(b"A: hi")[:-6], "damaged gzip"),
     ],
     ids=lambda value: str(value)[:24],
@@ -125,9 +130,6 @@ def test_a_name_typed_in_several_ways_is_one_speaker(read):
     assert talk.speakers == ["Ann", "Bo", "Anna"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["time,speaker,text\n23:59:58,Ann,Late?\n00:00:03,Bo,Yes.", "[23:59:58] Ann: Late?\n[00:00:03] Bo: Yes."],
-)
-def test_times_of_day_go_on_past_midnight(timed, text):
-    assert timed(text) == [("Ann", 86398, None, "Late?"), ("Bo", 86403, None, "Yes.")]
+def test_a_misspelled_encoding_is_refused():
+    with pytest.raises(InputError, match="no encoding is called 'cp-russian'"):
+        formats.ReadOptions(encoding="cp-russian")

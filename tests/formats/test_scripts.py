@@ -126,3 +126,19 @@ def test_other_dashes_part_nothing(said):
     assert said("\n".join(speech)) == [(None, line) for line in speech]
     turns = [("Ann - Sales", "Hi."), ("Bo - IT", "Hello."), ("Ann - Sales", "Bye.")]
     assert said("\n".join(map(": ".join, turns))) == turns
+
+
+@pytest.mark.parametrize("turn", ["{} ({} PM): {}\n", "{}  {}\u202fp.m.\n{}\n"])
+def test_a_time_of_day_beside_the_name(timed, turn):
+    text = turn.format("Ann", "1:00", "Ready?") + turn.format("Bo", "1:01", "Yes.")
+    assert timed(text) == [("Ann", 13 * 3600, None, "Ready?"), ("Bo", 13 * 3600 + 60, None, "Yes.")]
+
+
+def test_a_name_may_have_a_line_to_itself(said):
+    assert said("\n\n".join(map("\n".join, TALK * 2))) == TALK * 2
+    speech = ["Right", "so we left", "Sure", "and came back", "Right", "that was all"]
+    assert said("\n".join(speech)) == [(None, line) for line in speech]
+
+
+def test_time_codes_inside_turns_are_not_words(said):
+    assert said("Ann Lee: Ready? [00:01:02] Go on. #00:01:04-5#\nBo: Yes. #00:01:06-1#") == TALK

@@ -139,3 +139,15 @@ def test_a_tagged_workbook_is_still_labelled_by_its_coder(tmp_path):
 def test_a_column_of_sources_parts_conversations_but_not_speakers(read, column, values, sizes):
     rows = [f"{value},{speaker},Hello" for value, speaker in zip(values, ["Ann", "Bo"] * 2, strict=True)]
     assert [len(talk) for talk in read("\n".join([f"{column},Speaker,Text", *rows]))] == sizes
+
+
+def test_a_column_that_numbers_the_rows_is_not_the_text(said):
+    assert said("Utterance,Speaker,Transcript\n1,A,hi\n2,B,yo") == [("A", "hi"), ("B", "yo")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "speakers"),
+    [(["A", "", "B", ""], ["A", "A", "B", "B"]), (["A", "A", "", "B"], ["A", "A", None, "B"])],
+)
+def test_a_speaker_named_once_a_turn_goes_on_speaking(said, typed, speakers):
+    assert said("speaker,text\n" + "".join(f"{name},hi\n" for name in typed)) == [(s, "hi") for s in speakers]

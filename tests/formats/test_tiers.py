@@ -111,3 +111,27 @@ def test_best_matches_against_brute_force(items, candidates):
 def test_sentences_are_speech_whatever_the_tier_is_called(said):
     tiers = {"DA": ["so here we are"], "Bo_words": ["", "yes so we are", "and here we stay"]}
     assert [speaker for speaker, _ in said(grid(tiers))] == ["DA", "Bo", "Bo"]
+
+
+def eaf(parent_of_gloss):
+    """A child tier, its parent, and then their speech tier."""
+
+    def tier(name, annotation, text):
+        tag = annotation.split()[0]
+        value = f"<ANNOTATION_VALUE>{text}</ANNOTATION_VALUE>"
+        return f'<TIER TIER_ID="{name}"><ANNOTATION><{annotation}>{value}</{tag}></ANNOTATION></TIER>'
+
+    slots = "".join(f'<TIME_SLOT TIME_SLOT_ID="t{n}" TIME_VALUE="{n}500"/>' for n in (1, 2))
+    return (
+        f"<ANNOTATION_DOCUMENT><TIME_ORDER>{slots}</TIME_ORDER>"
+        + tier("act", 'REF_ANNOTATION ANNOTATION_ID="c" ANNOTATION_REF="b"', "fp")
+        + tier("gloss", f'REF_ANNOTATION ANNOTATION_ID="b" ANNOTATION_REF="{parent_of_gloss}"', "greeting")
+        + tier("Ann", 'ALIGNABLE_ANNOTATION ANNOTATION_ID="a" TIME_SLOT_REF1="t1" TIME_SLOT_REF2="t2"', "Hi.")
+        + "</ANNOTATION_DOCUMENT>"
+    )
+
+
+def test_elan_times_come_down_through_parents(read):
+    assert read(eaf("a"))[0].utterances == [Utterance("Hi.", "Ann", 1.5, 2.5, act="fp")]
+    with pytest.raises(InputError, match="which has no time"):
+        read(eaf("c"))

@@ -5,7 +5,7 @@ from dialact.formats.frames import from_frame, to_frame
 from dialact.formats.reading import is_transcript, parse, read_all, read_table
 from dialact.formats.records import from_records, to_record
 from dialact.formats.registry import READ_FORMATS, WRITE_FORMATS
-from dialact.formats.timeline import join_speakers
+from dialact.formats.speakers import join_speakers
 from dialact.formats.writing import dump, write
 
 __all__ = [

@@ -31,13 +31,20 @@ SOURCE_NAMES = frozenset(
 )
 # These are everyday column names too, so they are dialact's own only beside an `act` and each other.
 RESULT_FIELDS = ("name", "group", "confidence", "alternatives", "reference")
+TIME_FIELDS = ("start", "end", "duration", "time")
 
+_TEXT_NAMES = frozenset([*USUAL_NAMES["text"].split(), "nbest"])
+_NOT_A_LETTER = re.compile(r"[\W_]+")
 _UNIT = re.compile(r"(?:in)?(?:ms|msecs?|millis|milliseconds|s|secs?|seconds|(?:hhmm|mm)?ss(?:ms|msec)?)$")
-_TIMES = ("start", "end", "duration", "time")
 
 
 def plain(column: object) -> str:
-    return re.sub(r"[\W_]+", "", str(column).lower())
+    return _NOT_A_LETTER.sub("", str(column).lower())
+
+
+def may_be_text(column: object) -> bool:
+    """A quick test, which spares most rows of a table the trial as its header."""
+    return plain(column) in _TEXT_NAMES
 
 
 def in_milliseconds(column: object) -> bool:
@@ -64,7 +71,7 @@ def match_columns(columns: Sequence[str], chosen: Mapping[str, str]) -> dict[str
     for field, names in USUAL_NAMES.items():
         if field in chosen or (field in ("time", "duration") and found.keys() >= {"start", "end"}):
             continue
-        keys = map(unitless.get, names.split()) if field in _TIMES else names.split()
+        keys = map(unitless.get, names.split()) if field in TIME_FIELDS else names.split()
         if key := next(filter(free.__contains__, keys), None):
             found[field] = free.pop(key)
     # A tagged workbook keeps its coder's column beside the model's guesses.

@@ -18,14 +18,22 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 """Characters that XML has no way to hold."""
 
 
-def parse_xml(data: bytes, encoding: str | None = None) -> Element:
+def parse_xml(data: bytes, encoding: str | None = None, keep_blanks: bool = True) -> Element:
     """No entity is expanded and nothing is fetched. libxml2 refuses nesting past 256 levels."""
-    parser = etree.XMLParser(encoding=encoding, resolve_entities=False, no_network=True)
+    parser = etree.XMLParser(
+        encoding=encoding,
+        resolve_entities=False,
+        no_network=True,
+        remove_blank_text=not keep_blanks,
+        collect_ids=False,
+    )
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"not valid XML: {' '.join(error.msg.split())}") from error
-    if next(root.iter(etree.Entity), None) is not None or b"<!ENTITY" in data:
+    # Without a document type, the parser has refused any entity already.
+    declares = root.getroottree().docinfo.doctype  # type: ignore[union-attr]
+    if declares and (next(root.iter(etree.Entity), None) is not None or b"<!ENTITY" in data):
         raise InputError("uses XML entities, which are never expanded")
     return root
 

@@ -7,10 +7,9 @@ from typing import BinaryIO
 
 from dialact.conversation import Conversation, by_start
 from dialact.formats.document import Document, at
-from dialact.formats.paths import first
+from dialact.formats.json_paths import first
 from dialact.formats.records import Record, gather, to_record
-from dialact.formats.tables import to_json
-from dialact.formats.values import as_object
+from dialact.formats.values import as_object, to_json
 
 UTTERANCE_FILES = ("utterances.jsonl", "utterances.json")
 SIDE_FILES = ("speakers.json", "users.json", "conversations.json", "corpus.json", "index.json")

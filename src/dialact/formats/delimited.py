@@ -15,6 +15,7 @@ from dialact.errors import InputError
 from dialact.formats import tables
 from dialact.formats.columns import match_columns
 from dialact.formats.document import MAX_BYTES, Document, ReadOptions
+from dialact.formats.flat import flattened
 
 _SEPARATORS = ",\t;|"
 # A spreadsheet runs a cell that begins like this, unless an apostrophe comes first.
@@ -90,7 +91,7 @@ def write_grid(rows: Iterator[list[object]], stream: BinaryIO, separator: str) -
 
 
 def _write(conversations: Iterable[Conversation], stream: BinaryIO, separator: str) -> None:
-    with tables.flattened(conversations) as rows:
+    with flattened(conversations) as rows:
         write_grid(rows, stream, separator)
 
 

@@ -1,5 +1,6 @@
 """A file on its way in: its bytes, its text, its limits, and how a reader says where it is wrong."""
 
+import codecs
 import gzip
 import logging
 import re
@@ -21,7 +22,7 @@ MAX_EXPANSION = 200
 MAX_NESTING = 100
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x14\x16-\x1a\x1c-\x1f]")
-_DEBRIS = re.compile(r"\x00|\x1b\[[\d;]*m")  # padding, and the colours of text saved from a terminal
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # in text saved from a terminal
 
 log = logging.getLogger("dialact")
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it takes an empty file for a broken one
@@ -43,6 +44,14 @@ class ReadOptions:
     """An RTTM file that says who spoke when, or a folder of them paired by file stem."""
     encoding: str | None = None
     """Needed only for text that is neither Unicode nor Windows-1252."""
+
+    def __post_init__(self) -> None:
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(
+                f"no encoding is called {shown(self.encoding)}; try one such as cp1251"
+            ) from None
 
 
 DEFAULTS = ReadOptions()
@@ -127,15 +136,28 @@ class Document:
         )
         if len(_CONTROL.findall(head := text[:4096])) > 1 + len(head) / 20:
             raise InputError("binary data, not a transcript")
-        return _DEBRIS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+        if "\x1b" in text:
+            text = _COLOUR.sub("", text)
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return text.replace("\0", "")
 
     def skipped(self, what: str, places: Sequence[object]) -> None:
         """Tell the user of content that the result leaves out."""
         if places and not self.quiet:
-            more = f" and {len(places) - 3} more" if len(places) > 3 else ""
-            log.warning("%s: skipped %s: %s%s", self.origin, what, ", ".join(map(str, places[:3])), more)
+            report_skipped(self.origin, what, places)
+
+
+def report_skipped(origin: object, what: str, places: Sequence[object]) -> None:
+    more = f" and {len(places) - 3} more" if len(places) > 3 else ""
+    log.warning("%s: skipped %s: %s%s", origin, what, ", ".join(map(str, places[:3])), more)
 
 
 def suffix_of(path: PurePath | str) -> str:
     """The suffix in lower case, looking through `.gz`."""
     return PurePath(str(path).lower().removesuffix(".gz")).suffix
+
+
+def stem_of(path: PurePath | str) -> str:
+    """The name without its suffix, looking through `.gz`."""
+    return PurePath(str(path).removesuffix(".gz")).stem

@@ -3,6 +3,7 @@
 import datetime as dt
 import mimetypes
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import count
 from typing import BinaryIO
 
@@ -14,7 +15,9 @@ from dialact.errors import InputError
 from dialact.formats import tiers
 from dialact.formats.containers import NOT_XML, Element, parse_xml, to_xml
 from dialact.formats.document import Document
-from dialact.formats.timeline import Interval, only
+from dialact.formats.layers import layers
+from dialact.formats.spans import only_one
+from dialact.formats.timeline import Interval
 from dialact.formats.values import as_seconds
 
 _SPEECH_TYPE, _ACT_TYPE = "dialact-speech", "dialact-act"
@@ -35,68 +38,103 @@ _SCHEMA_ORDER = (
 
 
 def read(document: Document) -> list[Conversation]:
-    root = _parse(document)
-    times = _annotation_times(root)
+    root = _parse(document, keep_blanks=False)
     elements = root.findall("TIER")
     peopled = {element.get("LINGUISTIC_TYPE_REF") for element in elements if element.get("PARTICIPANT")}
+    timeline = _Timeline(root)
     found = []
     for element in elements:
-        tier = tiers.Tier(
-            element.get("TIER_ID", ""), participant=element.get("PARTICIPANT", "").strip() or None
-        )
         unlike_speakers = bool(peopled) and element.get("LINGUISTIC_TYPE_REF") not in peopled
-        tier.dependent = "PARENT_REF" in element.attrib or unlike_speakers
-        for annotation in element.iter("ALIGNABLE_ANNOTATION", "REF_ANNOTATION"):
-            start, end, own = times[annotation.get("ANNOTATION_ID")]
-            tier.intervals.append(Interval(start, end, (annotation[0].text or "") if len(annotation) else ""))
-            tier.aligned = tier.aligned and own
+        tier = tiers.Tier(
+            element.get("TIER_ID", ""),
+            participant=element.get("PARTICIPANT", "").strip() or None,
+            dependent="PARENT_REF" in element.attrib or unlike_speakers,
+        )
+        timeline.add_alignable(element, tier)
         found.append(tier)
+    for element, tier in zip(elements, found, strict=True):  # a child tier may come before its parent
+        timeline.add_referring(element, tier)
     return tiers.read(found, document)
 
 
-def _parse(document: Document) -> Element:
-    root = parse_xml(document.text.lstrip().encode(), "utf-8")
+def _parse(document: Document, keep_blanks: bool = True) -> Element:
+    root = parse_xml(document.text.lstrip().encode(), "utf-8", keep_blanks)
     if root.tag != "ANNOTATION_DOCUMENT":
         raise InputError("XML, but not an ELAN file")
     return root
 
 
-def _annotation_times(root: Element) -> dict[str | None, tuple[float, float, bool]]:
-    """Each annotation's start and end, and whether they are its own rather than a parent's or neighbour's."""
-    slots = {}
-    time = 0.0
-    for slot in root.iter("TIME_SLOT"):
-        own = as_seconds(slot.get("TIME_VALUE"), f"line {slot.sourceline}: TIME_VALUE", 1000)
-        time = time if own is None else own
-        slots[slot.get("TIME_SLOT_ID")] = time, own is not None
-    times = {}
-    references = {element.get("ANNOTATION_ID"): element for element in root.iter("REF_ANNOTATION")}
-    element = root
-    try:
-        for element in root.iter("ALIGNABLE_ANNOTATION"):
-            (start, began), (end, ended) = (
-                slots[element.get("TIME_SLOT_REF1")],
-                slots[element.get("TIME_SLOT_REF2")],
-            )
-            times[element.get("ANNOTATION_ID")] = start, end, began and ended
-        while references:
-            name, element = references.popitem()
-            chain = [name]
-            while (name := element.get("ANNOTATION_REF")) not in times:
+class _Timeline:
+    """Gives annotations their times: those of their slots, or of the annotation that they refer to."""
+
+    def __init__(self, root: Element) -> None:
+        self.root = root
+        self.slots: dict[str | None, float] = {}
+        self.unaligned: set[str | None] = set()
+        """Slots with no time of their own, which take that of the one before."""
+        self.times: dict[str | None, tuple[float, float]] = {}
+        time = 0.0
+        for slot in root.iter("TIME_SLOT"):
+            name, value = slot.get("TIME_SLOT_ID"), slot.get("TIME_VALUE", "")
+            if value.isdecimal() and len(value) < 18:
+                time = int(value) / 1000
+            elif (spelled := as_seconds(value, f"line {slot.sourceline}: TIME_VALUE", 1000)) is not None:
+                time = spelled
+            else:
+                self.unaligned.add(name)
+            self.slots[name] = time
+
+    def add_alignable(self, element: Element, tier: tiers.Tier) -> None:
+        for annotation, text in _annotations(element, "ALIGNABLE_ANNOTATION"):
+            first, last = annotation.get("TIME_SLOT_REF1"), annotation.get("TIME_SLOT_REF2")
+            try:
+                start, end = self.times[annotation.get("ANNOTATION_ID")] = self.slots[first], self.slots[last]
+            except KeyError as error:
+                raise _untimed(annotation, error) from None
+            tier.intervals.append(Interval(start, end, text))
+            if first in self.unaligned or last in self.unaligned:
+                tier.aligned = False
+
+    def add_referring(self, element: Element, tier: tiers.Tier) -> None:
+        for annotation, text in _annotations(element, "REF_ANNOTATION"):
+            start, end = self.times.get(annotation.get("ANNOTATION_REF")) or self.inherited(annotation)
+            tier.intervals.append(Interval(start, end, text))
+            tier.aligned = False
+
+    def inherited(self, annotation: Element) -> tuple[float, float]:
+        """Through parents that refer to others in turn. Each is followed once, so a circle ends."""
+        chain = []
+        name = annotation.get("ANNOTATION_REF")
+        try:
+            while name not in self.times:
                 chain.append(name)
-                element = references.pop(name)
-            times |= dict.fromkeys(chain, (*times[name][:2], False))
-    except KeyError as error:
-        raise InputError(f"line {element.sourceline}: refers to {error}, which has no time") from None
-    return times
+                name = self.parents.pop(name)
+        except KeyError as error:
+            raise _untimed(annotation, error) from None
+        self.times |= dict.fromkeys(chain, self.times[name])
+        return self.times[name]
+
+    @cached_property
+    def parents(self) -> dict[str | None, str | None]:
+        return {
+            own.get("ANNOTATION_ID"): own.get("ANNOTATION_REF") for own in self.root.iter("REF_ANNOTATION")
+        }
+
+
+def _annotations(tier: Element, tag: str) -> list[tuple[Element, str]]:
+    return [(own, own[0].text or "" if len(own) else "") for own in tier.iter(tag)]
+
+
+def _untimed(annotation: Element, missing: KeyError) -> InputError:
+    return InputError(f"line {annotation.sourceline}: refers to {missing}, which has no time")
 
 
 def write(conversations: Iterable[Conversation], stream: BinaryIO, original: Document | None = None) -> None:
-    conversation = only(conversations, "ELAN")
+    conversation = only_one(conversations, "ELAN")
     root = _parse(original) if original else _new_document(conversation)
     taken = {tier.get("TIER_ID", "") for tier in root.iter("TIER")}
     editor = _Editor(root)
-    for speech, acts, words in tiers.layers(conversation, "ELAN", taken):
+    for speech, acts, words in layers(conversation, "ELAN", taken):
         editor.add_acts(acts, speech, editor.add_aligned(speech))
         if words.intervals:
             editor.add_aligned(words)

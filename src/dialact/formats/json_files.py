@@ -12,10 +12,9 @@ from dialact.errors import InputError
 from dialact.formats import convokit, lhotse, messages, recognizers
 from dialact.formats.columns import match_columns
 from dialact.formats.document import Document, at
-from dialact.formats.paths import first
+from dialact.formats.json_paths import first
 from dialact.formats.records import Record, gather, to_records
-from dialact.formats.tables import to_json
-from dialact.formats.values import as_name, as_object
+from dialact.formats.values import as_name, as_object, to_json
 
 _NAME = "conversation_id|call_id|sender_id|dialogue_id|id"
 _STRING_OR_NAN = re.compile(r'("(?:[^"\\]|\\.)*+"?)|\bNaN\b')

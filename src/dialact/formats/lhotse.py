@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from dialact.conversation import Conversation, by_start
 from dialact.formats.document import Document, at
-from dialact.formats.paths import every, first
+from dialact.formats.json_paths import every, first
 from dialact.formats.records import Record, gather
 from dialact.formats.values import as_number, as_object, end_of
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dialact.formats.document import at
-from dialact.formats.paths import every, first
+from dialact.formats.json_paths import every, first
 from dialact.formats.records import Record
 from dialact.formats.values import as_name, as_object, as_seconds, as_text, end_of
 

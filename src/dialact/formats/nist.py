@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from dialact.conversation import Conversation, Utterance, Word, by_start
 from dialact.errors import InputError
-from dialact.formats.document import Document, at
+from dialact.formats.document import Document, at, stem_of
 from dialact.formats.timeline import Interval, best_matches, rows_from_words, split_by_speaker
 from dialact.formats.values import as_seconds, end_of
 
@@ -72,11 +72,11 @@ def read_nlp(document: Document) -> list[Conversation]:
 def add_speakers(conversations: list[Conversation], rttm: Path, document: Document) -> None:
     """Give each word, or each row if words have no times, to whoever the RTTM file has speaking then."""
     if rttm.is_dir():
-        rttm /= f"{PurePath(document.origin.removesuffix('.gz')).stem}.rttm"
+        rttm /= f"{stem_of(document.origin)}.rttm"
     with at(rttm):
         recordings = read_rttm(Document.open(rttm))
         for conversation in conversations:
-            turns = recordings.get(conversation.name) or recordings.get(PurePath(conversation.name).stem)
+            turns = recordings.get(conversation.name) or recordings.get(stem_of(conversation.name))
             if not turns and len(recordings) == len(conversations) == 1:
                 (turns,) = recordings.values()
             if not turns:

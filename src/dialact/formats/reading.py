@@ -2,18 +2,17 @@
 
 import gc
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from dialact.conversation import Conversation
 from dialact.errors import InputError
-from dialact.formats import convokit, delimited, labels, tables
-from dialact.formats.document import DEFAULTS, Document, ReadOptions, at, log, shown, suffix_of
+from dialact.formats import convokit, delimited, speaker_labels, tables
+from dialact.formats.document import DEFAULTS, Document, ReadOptions, at, suffix_of
 from dialact.formats.registry import BY_SUFFIX, FORMATS, load
+from dialact.formats.speakers import unify_spellings
 
 _ZIP = b"PK\x03\x04"
 _UNREADABLE = {
@@ -64,14 +63,15 @@ def is_transcript(path: Path | str) -> bool:
     if (
         suffix_of(path) not in BY_SUFFIX
         or path.name.startswith((".", "~$"))
-        or path.stem in ("README", "LICENSE")
+        or path.stem.upper() in ("README", "LICENSE", "CHANGELOG")
     ):
         return False
+    if path.is_dir():
+        return BY_SUFFIX[suffix_of(path)] == "convokit"
     if path.name in convokit.SIDE_FILES:
         return not any(path.with_name(name).exists() for name in convokit.UTTERANCE_FILES)
-    supervisions = path.with_name(
-        path.name.replace("recordings", "supervisions")
-    )  # Lhotse's pair of manifests
+    # Of Lhotse's pair of manifests, only one has words.
+    supervisions = path.with_name(path.name.replace("recordings", "supervisions"))
     return supervisions == path or not supervisions.exists()
 
 
@@ -91,9 +91,11 @@ def detect(document: Document) -> str:
         if entry.signature and re.match(entry.signature, head):
             return name
     by_suffix = BY_SUFFIX.get(document.suffix)
+    if by_suffix == "markdown":
+        return by_suffix
     if delimited.has_header(head, document.options):
         return "csv"
-    if by_suffix not in ("csv", "tsv") and labels.are_usual(head.split("\n")):
+    if by_suffix not in ("csv", "tsv") and speaker_labels.are_usual(head.split("\n")):
         return "text"
     if by_suffix or not document.suffix:
         return by_suffix or "text"
@@ -115,22 +117,10 @@ def _read(document: Document) -> list[Conversation]:
     for utterance in backwards:
         utterance.end = None
     for conversation in conversations:
-        _unify_speakers(conversation, document.origin)
+        unify_spellings(conversation, document.origin)
     if document.options.rttm:
         load("nist.add_speakers")(conversations, Path(document.options.rttm), document)
     return conversations
-
-
-def _unify_speakers(conversation: Conversation, origin: str) -> None:
-    """Typed names vary: "Ann", "ANN" and "Ann." are one speaker, under the commonest spelling."""
-    usual: dict[str, str] = {}
-    renamed = {}
-    for name, _ in Counter(u.speaker for u in conversation if u.speaker).most_common():
-        if (kept := usual.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)) != name:
-            log.warning("%s: took speaker %s for %s", origin, shown(name), shown(kept))
-            renamed[name] = kept
-    for utterance in conversation if renamed else ():
-        utterance.speaker = renamed.get(utterance.speaker or "", utterance.speaker)
 
 
 @contextmanager

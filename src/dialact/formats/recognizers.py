@@ -8,7 +8,7 @@ from typing import Any
 
 from dialact.conversation import Hypothesis, Utterance, Word, by_start
 from dialact.formats.document import Document, at
-from dialact.formats.paths import every, first
+from dialact.formats.json_paths import every, first
 from dialact.formats.timeline import split_by_speaker
 from dialact.formats.values import as_name, as_number, as_object, as_seconds, as_text, end_of
 from dialact.words import from_words

@@ -1,25 +1,31 @@
 """The native record, one flat dict per utterance. Every table and JSON row passes through it."""
 
 import re
-import statistics
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from dialact.conversation import Conversation, Hypothesis, Utterance, Word
 from dialact.errors import InputError
-from dialact.formats.columns import SOURCE_NAMES, in_milliseconds, match_columns, plain
+from dialact.formats import times
+from dialact.formats.columns import SOURCE_NAMES, TIME_FIELDS, in_milliseconds, match_columns, plain
 from dialact.formats.document import DEFAULTS, MAX_NESTING, Document, ReadOptions, at, log, shown
-from dialact.formats.values import EPOCH, as_list, as_name, as_number, as_object, as_seconds, as_text, end_of
+from dialact.formats.values import (
+    as_list,
+    as_name,
+    as_number,
+    as_object,
+    as_seconds,
+    as_text,
+    end_of,
+    is_count,
+)
 
 Record = dict[str, Any]
 
 ALWAYS = ("conversation", "id", "speaker", "start", "end", "text", "act", "name", "group", "confidence")
 WHEN_SET = ("alternatives", "reference", "reply_to", "words", "nbest")
 _OWN = frozenset(ALWAYS + WHEN_SET)
-_DAY = 24 * 3600
-_NIGHT = 4 * 3600
-"""How far either side of midnight one conversation may reach."""
 
 
 def to_record(utterance: Utterance, conversation_name: str) -> Record:
@@ -86,14 +92,15 @@ def gather(rows: Iterable[tuple[int, object]], document: Document, unit: str) ->
         document.skipped("rows with no text", textless)
     if list(groups) == [document.name]:
         groups = _by_source(groups[document.name], document) or groups
-    if all(
-        layout.per_second == {"start": 1, "end": 1, "duration": 1, "time": 1} for layout in layouts.values()
-    ):
-        _settle_unit([u for utterances in groups.values() for u in utterances], document)
-    return [
-        Conversation(from_first_moment(past_midnight(utterances)), name)
-        for name, utterances in groups.items()
-    ]
+    spelled = any(layout.spells_times for layout in layouts.values())
+    if not any(layout.names_unit for layout in layouts.values()):
+        settle = times.settle_clocks if spelled else times.settle_counts
+        settle([u for utterances in groups.values() for u in utterances], document)
+    for utterances in groups.values():
+        if spelled:
+            times.past_midnight(utterances, document)
+        times.from_first_moment(utterances)
+    return [Conversation(utterances, name) for name, utterances in groups.items()]
 
 
 def _by_source(utterances: list[Utterance], document: Document) -> dict[str, list[Utterance]]:
@@ -122,9 +129,11 @@ class Layout:
         used = {column for field, column in self.columns.items() if field not in ("time", "duration")}
         self.others = [key for key in keys if key not in used]
         self.per_second = {
-            field: 1000 if in_milliseconds(self.columns.get(field)) else 1
-            for field in ("start", "end", "duration", "time")
+            field: 1000 if in_milliseconds(self.columns.get(field)) else 1 for field in TIME_FIELDS
         }
+        self.names_unit = any(unit != 1 for unit in self.per_second.values())
+        self.spells_times = False
+        """Whether a start has been more than a bare number, such as 1:02 or 5 min."""
 
     def read(self, row: Mapping[str, Any]) -> tuple[str | None, Utterance | None]:
         """The conversation's name and the utterance, which is None if the row has nothing to tag."""
@@ -133,6 +142,8 @@ class Layout:
         if not given.keys() & {"text", "act", "nbest"}:
             return name, None
         u = Utterance("", extra={key: _shallow(row[key]) for key in self.others})
+        if (start := given.get("start", given.get("time"))) is not None and not self.spells_times:
+            self.spells_times = not is_count(start)
         u.start = as_seconds(given.pop("start", None), "start", self.per_second["start"])
         u.end = as_seconds(given.pop("end", None), "end", self.per_second["end"])
         if "time" in given:
@@ -158,46 +169,6 @@ class Layout:
 def no_text_column(columns: Iterable[str], chosen: Mapping[str, str]) -> InputError:
     wanted = f"'{chosen['text']}'" if "text" in chosen else "text"
     return InputError(f"no {wanted} column among {shown(list(columns))}; name it with --column text=NAME")
-
-
-def past_midnight(utterances: list[Utterance]) -> list[Utterance]:
-    """Times of day start again at midnight, which would put the end of a call before its beginning."""
-    first = next((u.start for u in utterances if u.start is not None), 0)
-    if _DAY - _NIGHT < first < _DAY:
-        for u in utterances:
-            u.start, u.end = (t + _DAY if t is not None and t < _NIGHT else t for t in (u.start, u.end))
-    return utterances
-
-
-def from_first_moment(utterances: list[Utterance]) -> list[Utterance]:
-    """Count dates from the first of them. They are dropped if they would reorder untimed messages."""
-    starts = [u.start for u in utterances if u.start is not None]
-    if not starts or abs(first := min(starts)) < EPOCH:
-        return utterances
-    per_second = 1000 if first > EPOCH * 1000 else 1
-    usable = starts == sorted(starts) or any(u.end is not None for u in utterances)
-
-    def since(time: float | None) -> float | None:
-        return round((time - first) / per_second, 6) if usable and time is not None else None
-
-    for u in utterances:
-        u.start, u.end = since(u.start), since(u.end)
-    return utterances
-
-
-def _settle_unit(utterances: list[Utterance], document: Document) -> None:
-    """Whisper's tables hold milliseconds and don't say so; nobody takes a minute over a typical word."""
-    paces = []
-    for u in utterances:
-        if (u.start or 0) % 1 or (u.end or 0) % 1 or (u.start or 0) > EPOCH:
-            return
-        if u.start is not None and u.end is not None:
-            paces.append((u.end - u.start) / (u.text.count(" ") + 1 + len(u.text) // 20))
-    if paces and statistics.median(paces) > 60:
-        log.info("%s: times read as milliseconds", document.origin)
-        for u in utterances:
-            u.start, u.end = u.start and u.start / 1000, u.end and u.end / 1000
-            u.words = [Word(text, a and a / 1000, b and b / 1000) for text, a, b in u.words] or ()
 
 
 def _shallow(value: Any, room: int = MAX_NESTING) -> Any:

@@ -1,6 +1,7 @@
 """The table of formats. A new format is one module and one line here."""
 
 from collections.abc import Callable
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -32,6 +33,7 @@ FORMATS = {
     "vtt": Format(".vtt", "captions.read", "captions.write_vtt", "(?i:WEBVTT)"),
     "srt": Format(".srt", "captions.read", signature=r"\d+[ \t]*\n\s*[\d:.,]+[ \t]*--?>"),
     "text": Format(".txt", "scripts.read"),
+    "markdown": Format(".md", "markdown.read"),
     "docx": Format(".docx", "docx.read"),
     "xlsx": Format(".xlsx", "xlsx.read", "xlsx.write", amends=True),
     "textgrid": Format(
@@ -47,9 +49,13 @@ FORMATS = {
 
 READ_FORMATS = {name: entry.suffix for name, entry in FORMATS.items()}
 WRITE_FORMATS = {name: entry.suffix for name, entry in FORMATS.items() if entry.writer}
-BY_SUFFIX = {suffix.lower(): name for name, suffix in READ_FORMATS.items()} | {".ndjson": "jsonl"}
+BY_SUFFIX = {suffix.lower(): name for name, suffix in READ_FORMATS.items()} | {
+    ".ndjson": "jsonl",
+    ".markdown": "markdown",
+}
 
 
+@cache
 def load(function: str) -> Callable[..., Any]:
     found: Callable[..., Any] = resolve_name(f"dialact.formats.{function.replace('.', ':')}")
     return found

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, BinaryIO
 
-from dialact.formats import delimited, tables
+from dialact.formats import delimited
+from dialact.formats.values import to_json
 
 
 def dump_rows(
@@ -12,7 +13,7 @@ def dump_rows(
 ) -> None:
     grid = chain([list(header)], ([row[column] for column in header] for row in rows))
     if format == "jsonl":
-        stream.writelines(tables.to_json(row) + b"\n" for row in rows)
+        stream.writelines(to_json(row) + b"\n" for row in rows)
     elif format == "xlsx":
         from dialact.formats.workbook import Workbook
 

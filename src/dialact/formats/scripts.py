@@ -7,19 +7,21 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dialact.conversation import Conversation, Utterance
-from dialact.formats import labels
+from dialact.formats import speaker_labels, times
 from dialact.formats.document import Document, shown
-from dialact.formats.records import past_midnight
-from dialact.formats.values import CLOCK, as_seconds
+from dialact.formats.values import CLOCK, as_seconds, one_line
 
+_TIME = rf"{CLOCK}(?:\s?(?:[AaPp][Mm]\b|[AaPp]\.[Mm]\.))?"
 _STAMP = re.compile(
-    rf"(?P<open>[\[(])?(?P<start>{CLOCK}(?: ?[AP]M\b)?)"
-    rf"(?: *(?:-->|-|–) *(?P<end>{CLOCK}))?[\])]?(?:\s+-\s|\s+|$)"
+    rf"(?P<open>[\[(])?(?P<start>{_TIME})"
+    rf"(?: *(?:-->|-|–) *(?P<end>{_TIME}))?[\])]?(?:\s+-\s|\s+|$)"
 )
-_HEADING = re.compile(rf"\[?([^\W_][^:\[\]]{{0,60}}?)\]?(:?\s+|:?\s*[\[(])({CLOCK})[\])]?:?")
-_TIME_FIRST = re.compile(rf"\[?({CLOCK})\]? ([^\W\d_][\w '-]{{0,40}})")
-_STAMPED_LABEL = re.compile(rf"([^:\[\]]{{1,60}}?)(?P<colon>:)? ?[\[(](?P<start>{CLOCK})[\])] ?(?(colon)|:)")
-_MARGIN = re.compile(rf"\d{{1,5}}[.)]?\s+|\[?\d+[-/.]\d+[-/.]\d+,?[ T]{CLOCK}(?:\s?[AP]M|Z)?\]?\s+(?:- )?")
+_HEADING = re.compile(rf"\[?([^\W_][^:\[\]]{{0,60}}?)\]?(:?\s+|:?\s*[\[(])({_TIME})[\])]?:?")
+_TIME_FIRST = re.compile(rf"\[?({_TIME})\]? ([^\W\d_][\w '-]{{0,40}})")
+_STAMPED_LABEL = re.compile(rf"([^:\[\]]{{1,60}}?)(?P<colon>:)? ?[\[(](?P<start>{_TIME})[\])] ?(?(colon)|:)")
+_MARGIN = re.compile(rf"\d{{1,5}}[.)]?\s+|\[?\d+[-/.]\d+[-/.]\d+,?[ T]{_TIME}Z?\]?\s+(?:- )?")
+_TIME_CODE = re.compile(r"#\d\d:\d\d:\d\d-\d#|\[\d{1,2}:\d\d:\d\d(?:\.\d+)?\]")  # f4's, and Rev's
+_BARE_NAME = re.compile(r"[^\W\d_](?:[\w .'’-]{0,38}\w)? *")
 _MOST_TITLES = 12
 _VOICE = re.compile(r"<v ([^>]{1,100})>")
 _ZOOM_CHAT = re.compile(r"From\s+(.{1,60}?)(?:\s+[Tt]o\s[^:]{1,80})?\s?:")
@@ -47,7 +49,7 @@ def read(document: Document) -> list[Conversation]:
 
 
 def read_text(text: str, document: Document) -> list[Conversation]:
-    written, skipped = _without_notes(text.replace("\xa0", " "))
+    written, skipped = _without_notes(_with_colons(text.replace("\xa0", " ")))
     lines = _parse(_without_margin(written))
     first = next((i for i, line in enumerate(lines) if line.speaker or line.start is not None), len(lines))
     titled = first < min(len(lines), _MOST_TITLES)
@@ -59,7 +61,28 @@ def read_text(text: str, document: Document) -> list[Conversation]:
             skipped.append(line.text)
     if rows := rows + _turns(lines[first:]):
         document.skipped("titles and notes", [shown(line) for line in skipped])
-    return [Conversation(past_midnight(rows), document.name)]
+    times.past_midnight(rows, document)
+    times.keep_order(rows, document)
+    document.skipped("time codes inside turns", [code for row in rows for code in _take_time_codes(row)])
+    return [Conversation([row for row in rows if row.text], document.name)]
+
+
+def _take_time_codes(row: Utterance) -> list[str]:
+    if ":" not in row.text or not (codes := _TIME_CODE.findall(row.text)):
+        return []
+    row.text = one_line(_TIME_CODE.sub(" ", row.text))
+    return codes
+
+
+def _with_colons(text: str) -> str:
+    """As in a play, nearly every paragraph may begin with a line that is only a name."""
+    paragraphs = [block.strip().partition("\n") for block in re.split(r"\n\s*\n", text.strip())]
+    counts = Counter(first for first, _, said in paragraphs if said and _BARE_NAME.fullmatch(first))
+    names = set(filter(speaker_labels.is_name, counts))
+    turns = sum(counts[name] for name in names)
+    if not 1 < len(names) < turns or turns < 0.7 * len(paragraphs):
+        return text
+    return "\n".join(f"{first}{':' * (first in names)}\n{said}" for first, _, said in paragraphs)
 
 
 def _without_notes(text: str) -> tuple[list[str], list[str]]:
@@ -96,7 +119,9 @@ def _parse(written: list[str]) -> list[Line]:
         return list(_old_teams(written))
     return [
         Line(text, speaker, line.start, line.end) if line.speaker is None else line
-        for line, (speaker, text) in zip(lines, labels.split([line.text for line in lines]), strict=True)
+        for line, (speaker, text) in zip(
+            lines, speaker_labels.split([line.text for line in lines]), strict=True
+        )
     ]
 
 
@@ -116,7 +141,7 @@ def _timed(text: str) -> Line:
             text, start, end = rest, as_seconds(stamp["start"]), as_seconds(stamp["end"])
             if sender := _ZOOM_CHAT.match(text):
                 return Line(text[sender.end() :].strip(), sender[1], start)
-    elif (label := _STAMPED_LABEL.match(text)) and labels.looks_like_name(label[1]):
+    elif (label := _STAMPED_LABEL.match(text)) and speaker_labels.looks_like_name(label[1]):
         text, start = f"{label[1]}: {text[label.end() :]}", as_seconds(label["start"])
     if voice := _VOICE.match(text):
         return Line(text[voice.end() :].removesuffix("</v>").strip(), voice[1], start, end)
@@ -124,11 +149,9 @@ def _timed(text: str) -> Line:
 
 
 def _names_someone(text: str) -> bool:
-    return bool(_VOICE.match(text)) or (":" in text and labels.looks_like_name(text.partition(":")[0]))
-
-
-def _is_name(text: str) -> bool:
-    return labels.looks_like_name(text) and not labels.is_prose(text)
+    return bool(_VOICE.match(text)) or (
+        ":" in text and speaker_labels.looks_like_name(text.partition(":")[0])
+    )
 
 
 def _headings(written: list[str]) -> dict[int, Line]:
@@ -140,14 +163,18 @@ def _headings(written: list[str]) -> dict[int, Line]:
     headings = {
         index: Line("", match[1].strip(), as_seconds(match[3]))
         for index, match in found.items()
-        if _is_name(match[1]) or "  " in match[2] or (match[2] != " " and counts[match[1]] > 1)
+        if speaker_labels.is_name(match[1]) or "  " in match[2] or (match[2] != " " and counts[match[1]] > 1)
     }
     for index, (line, below) in enumerate(pairwise(written)):  # Word's own transcripts put the time first
-        if (match := _TIME_FIRST.fullmatch(line)) and _is_name(match[2]) and not _STAMP.match(below):
+        if (
+            (match := _TIME_FIRST.fullmatch(line))
+            and speaker_labels.is_name(match[2])
+            and not _STAMP.match(below)
+        ):
             headings[index] = Line("", match[2], as_seconds(match[1]))
     if not headings:
         return {}
-    others = labels.split([line for index, line in enumerate(written) if index not in headings])
+    others = speaker_labels.split([line for index, line in enumerate(written) if index not in headings])
     if len(headings) <= sum(speaker is not None for speaker, _ in others):
         return {}
     stamps = {
@@ -161,7 +188,8 @@ def _is_old_teams(written: list[str], lines: list[Line]) -> bool:
     spans = [i for i, line in enumerate(lines) if line.end is not None and not line.text]
     ends = [*spans[1:], len(lines)]
     return spans[:1] == [0] and all(
-        end - i > 2 and labels.looks_like_name(written[i + 1]) for i, end in zip(spans, ends, strict=True)
+        end - i > 2 and speaker_labels.looks_like_name(written[i + 1])
+        for i, end in zip(spans, ends, strict=True)
     )
 
 

@@ -1,19 +1,19 @@
-"""Grids of cells to records and back, for CSV, spreadsheets and data frames alike."""
+"""From a grid of cells to records, for CSV, spreadsheets and the tables in documents alike."""
 
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import orjson
 
 from dialact.conversation import Conversation
 from dialact.errors import InputError
-from dialact.formats.columns import match_columns
+from dialact.formats.columns import TIME_FIELDS, in_milliseconds, match_columns, may_be_text
 from dialact.formats.document import Document
-from dialact.formats.records import ALWAYS, WHEN_SET, Record, gather, no_text_column, to_records
+from dialact.formats.records import Record, gather, no_text_column
+from dialact.formats.speakers import named_once_a_turn
 
 Grid = Iterable[tuple[int, Sequence[Any]]]
 """Rows of cells with their numbers. A cell is text, a number, a time, or "" when empty."""
@@ -21,9 +21,8 @@ Grid = Iterable[tuple[int, Sequence[Any]]]
 TOP_ROWS = 50
 """How far down a header may be."""
 
-JSON_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
-
 _VERBATIM = ("text", "speaker", "conversation", "act", "name", "group", "reference")
+_POINT = re.compile(r"[1-9]\d{0,2}(?P<doubtful>[.,])\d{3}|[\d.,]{0,20}\d(?P<certain>[.,])\d+")
 _TIME_CELL = re.compile(r"[\[(]?\d[\d:.,]*[\])]?")
 
 
@@ -44,18 +43,67 @@ def records(grid: Grid, document: Document) -> Iterator[tuple[int, Record]]:
     else:
         header, body = _names(top[index][1]), top[index + 1 :]
         document.skipped("what is above the header", [f"row {number}" for number, _ in top[:index]])
+    written = header
+    header = _without_counter(header, body, chosen)
     columns = match_columns(header, chosen)
     if missing := chosen.keys() - columns.keys():
         raise InputError(f"no column '{chosen[min(missing)]}' among {', '.join(header)}")
     verbatim = {columns.get(field) for field in _VERBATIM}
     speaker = columns.get("speaker")
+    # dialact's own tables name every speaker that is known.
+    carries = speaker and "confidence" not in columns and named_once_a_turn(_column(header, speaker, body))
+    name = None
+    points = _DecimalPoints(header, columns)
     for number, cells in chain(body, rows):
-        if list(cells) == header:  # tables pasted end to end
+        if list(cells) == written:  # tables pasted end to end
             continue
         record = _record(header, cells, number, verbatim)
-        if speaker and (name := record.get(speaker)):
+        points.note(number, cells)
+        if speaker and (name := record.get(speaker) or (name if carries else None)):
             record[speaker] = name.removesuffix(":")
         yield number, record
+    points.check()
+
+
+class _DecimalPoints:
+    """1,065 is a second or so where the other times have decimal commas. Beside 62.5, nobody can tell."""
+
+    def __init__(self, header: list[str], columns: Mapping[str, str]) -> None:
+        names = filter(None, map(columns.get, TIME_FIELDS))
+        self.places = [header.index(name) for name in names if not in_milliseconds(name)]
+        self.certain: set[str] = set()
+        self.doubtful: dict[str, str] = {}
+
+    def note(self, number: int, cells: Sequence[Any]) -> None:
+        for place in self.places:
+            if place < len(cells) and type(cell := cells[place]) is str and (found := _POINT.fullmatch(cell)):
+                if not found["doubtful"]:
+                    self.certain.add(found["certain"])
+                elif found["doubtful"] not in self.doubtful:
+                    self.doubtful[found["doubtful"]] = f"row {number}: {cell}"
+
+    def check(self) -> None:
+        for point, place in self.doubtful.items():
+            if self.certain and point not in self.certain:
+                raise InputError(f"{place} may be seconds or thousands of them; write times without grouping")
+
+
+def _without_counter(header: list[str], body: Grid, chosen: Mapping[str, str]) -> list[str]:
+    """A column called Utterance or Line may only number the rows. Under another name, it isn't the text."""
+    text = match_columns(header, chosen).get("text")
+    if not text or "text" in chosen:
+        return header
+    cells = _column(header, text, body)
+    if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return header
+    if not all(int(above) + 1 == int(cell) for above, cell in pairwise(cells[:3])):
+        return header
+    return [f"{name} number" if name == text else name for name in header]
+
+
+def _column(header: list[str], name: str, body: Grid) -> list[str]:
+    index = header.index(name)
+    return [_text(cells[index]) if index < len(cells) else "" for _, cells in body]
 
 
 def plain_rows(grid: Grid) -> list[Record]:
@@ -80,6 +128,8 @@ def find_header(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> int
     named = {field: column for field, column in chosen.items() if not column.isdecimal()}
     best, most = None, 0
     for index, cells in enumerate(rows):
+        if not chosen and not any(map(may_be_text, cells)):
+            continue
         found = match_columns([str(cell) for cell in cells], named)
         has_text = found.keys() & {"text", "nbest"} or ("text" in chosen.keys() - named and len(found) > 1)
         # A lone match further down is someone saying "message", unless only title lines are above it.
@@ -109,7 +159,11 @@ def _guess_header(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> l
 
 
 def _filled(grid: Grid) -> Iterator[tuple[int, Sequence[Any]]]:
-    return ((number, cells) for number, cells in grid if any(str(cell).strip() for cell in cells))
+    return ((number, cells) for number, cells in grid if _has_content(cells))
+
+
+def _has_content(cells: Sequence[Any]) -> bool:
+    return any(map(str.strip, map(str, cells)))
 
 
 def _names(cells: Sequence[Any]) -> list[str]:
@@ -124,7 +178,7 @@ def _names(cells: Sequence[Any]) -> list[str]:
 
 
 def _record(header: list[str], cells: Sequence[Any], number: int, verbatim: set[str | None]) -> Record:
-    if any(str(cell).strip() for cell in cells[len(header) :]):
+    if len(cells) > len(header) and _has_content(cells[len(header) :]):
         raise InputError(
             f"row {number}: {len(cells)} cells under {len(header)} columns; "
             "put quotes around text that holds the separator"
@@ -151,28 +205,3 @@ def _value(cell: Any) -> Any:
             if isinstance(value, dict | list) or orjson.dumps(value).decode() == cell:
                 return value
     return cell or None
-
-
-@contextmanager
-def flattened(conversations: Iterable[Conversation]) -> Iterator[Iterator[list[Any]]]:
-    """A header and then rows of flat cells. Rows wait in a temporary file until all columns are known."""
-    seen: Record = {}
-    with tempfile.SpooledTemporaryFile(max_size=1 << 24) as spool:
-        for record in to_records(conversations):
-            record.pop("words", None)
-            seen.update(record)
-            spool.write(to_json(record) + b"\n")
-        spool.seek(0)
-        header = list(dict.fromkeys([*ALWAYS, *filter(seen.__contains__, WHEN_SET), *seen]))
-        yield chain([header], ([*map(flat, map(orjson.loads(line).get, header))] for line in spool))
-
-
-def flat(value: object) -> object:
-    return to_json(value).decode() if type(value) in (dict, list, bool) else value
-
-
-def to_json(value: object) -> bytes:
-    try:
-        return orjson.dumps(value, default=str, option=JSON_OPTIONS)
-    except orjson.JSONEncodeError as error:
-        raise InputError(f"a value can't be written as JSON: {error}") from error

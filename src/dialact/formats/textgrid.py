@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from dialact.conversation import Conversation
 from dialact.errors import InputError
 from dialact.formats import tiers
 from dialact.formats.document import Document, shown
-from dialact.formats.timeline import Interval, only
+from dialact.formats.layers import layers
+from dialact.formats.spans import only_one
+from dialact.formats.timeline import Interval
 
 # To Praat, both forms are a run of free-standing strings and numbers; everything else is comment.
-_VALUE = re.compile(r'(?:[^"!\d.\[-]++|\[\d*+\]?|!.*+)*+("(?:[^"]++|"")*+"?|[^\s"]++|\Z)')
+_VALUE = re.compile(r'(?:[^"!0-9.\[-]++|\[[0-9]*+\]?|!.*+)*+("(?:[^"]++|"")*+"?|[^ \t\n"]++|\Z)')
+_LATEST = 1e12
 
 
 class PraatTier(NamedTuple):
@@ -23,14 +28,14 @@ class PraatTier(NamedTuple):
 
 
 def read(document: Document) -> list[Conversation]:
-    found = [tiers.Tier(t.name, t.intervals, dependent=t.of_points) for t in _Parser(document.text).grid()[2]]
-    return tiers.read(found, document)
+    _, _, grid = _Parser(document.text, keep_gaps=False).grid()
+    return tiers.read([tiers.Tier(t.name, t.intervals, dependent=t.of_points) for t in grid], document)
 
 
 def write(conversations: Iterable[Conversation], stream: BinaryIO, original: Document | None = None) -> None:
-    start, end, kept = _Parser(original.text).grid() if original else (0.0, 0.0, [])
-    layers = tiers.layers(only(conversations, "TextGrid"), "TextGrid", {tier.name for tier in kept})
-    added = [tier for layer in layers for tier in layer if tier.intervals]
+    start, end, kept = _Parser(original.text, keep_gaps=True).grid() if original else (0.0, 0.0, [])
+    results = layers(only_one(conversations, "TextGrid"), "TextGrid", {tier.name for tier in kept})
+    added = [tier for layer in results for tier in layer if tier.intervals]
     start = min([start, *(tier.intervals[0].start for tier in added)])
     end = max([end, *(tier.intervals[-1].end for tier in added)])
     grid = kept + [PraatTier(t.name, start, end, list(_gapless(t.intervals, start, end))) for t in added]
@@ -38,9 +43,11 @@ def write(conversations: Iterable[Conversation], stream: BinaryIO, original: Doc
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, keep_gaps: bool) -> None:
         self.text = text
-        self.values = _VALUE.finditer(text)  # the last is empty, and marks the end
+        self.keep_gaps = keep_gaps
+        self.values: list[str] = _VALUE.findall(text)  # the last is empty, and marks the end
+        self.place = 0
 
     def grid(self) -> tuple[float, float, list[PraatTier]]:
         _, kind = self.string(), self.string()
@@ -49,38 +56,65 @@ class _Parser:
         start, end = self.number(), self.number()
         size = 0 if "<absent>" in self.text[:200] else int(self.number())
         found = [self.tier() for _ in range(size)]
-        if (surplus := next(self.values))[1]:
-            raise self.error(surplus, "the end of the file, going by the sizes given above")
+        if self.take():
+            raise self.error("the end of the file, going by the sizes given above")
         return start, end, found
 
     def tier(self) -> PraatTier:
         of_points = self.string() != "IntervalTier"
-        tier = PraatTier(self.string(), self.number(), self.number(), [], of_points)
-        for _ in range(int(self.number())):
-            start = self.number()
-            tier.intervals.append(Interval(start, start if of_points else self.number(), self.string()))
-        return tier
+        name, start, end, size = self.string(), self.number(), self.number(), int(self.number())
+        intervals = self.points(size) if of_points else self.intervals(size)
+        return PraatTier(name, start, end, intervals, of_points)
+
+    def points(self, size: int) -> list[Interval]:
+        return [Interval(time := self.number(), time, self.string()) for _ in range(size)]
+
+    def intervals(self, size: int) -> list[Interval]:
+        """They are most of a file, so they are checked and converted a column at a time."""
+        stop = self.place + 3 * size
+        starts, ends, texts = (self.values[self.place + column : stop : 3] for column in range(3))
+        with suppress(ValueError):
+            times = [*map(float, starts)], [*map(float, ends)]
+            sound = len(texts) == size and all(map(_is_string, set(texts)))
+            if sound and all(sum(map(abs, column)) < _LATEST for column in times):
+                self.place = stop
+                return [
+                    Interval(start, end, _unquoted(text))
+                    for start, end, text in zip(*times, texts, strict=True)
+                    if text != '""' or self.keep_gaps
+                ]
+        # One at a time, to say where the fault is.
+        return [Interval(self.number(), self.number(), self.string()) for _ in range(size)]
+
+    def take(self) -> str:
+        self.place += 1
+        return self.values[self.place - 1]
 
     def string(self) -> str:
-        text = (value := next(self.values))[1]
-        if text[:1] != '"' or text.count('"') % 2:
-            raise self.error(value, "text in quotes")
-        return text[1:-1].replace('""', '"')
+        if not _is_string(text := self.take()):
+            raise self.error("text in quotes")
+        return _unquoted(text)
 
     def number(self) -> float:
-        value = next(self.values)
-        try:
-            if abs(number := float(value[1])) < 1e12:
+        with suppress(ValueError):
+            if abs(number := float(self.take())) < _LATEST:
                 return number
-        except ValueError:
-            pass
-        raise self.error(value, "a number")
+        raise self.error("a number")
 
-    def error(self, value: re.Match[str], expected: str) -> InputError:
+    def error(self, expected: str) -> InputError:
+        """About the value last taken."""
+        value = next(islice(_VALUE.finditer(self.text), self.place - 1, None))
         line = self.text.count("\n", 0, value.start(1)) + 1
-        return InputError(
-            f"line {line}: expected {expected}, not {shown(value[1]) if value[1] else 'the end'}"
-        )
+        found = shown(value[1]) if value[1] else "the end"
+        return InputError(f"line {line}: expected {expected}, not {found}")
+
+
+def _is_string(value: str) -> bool:
+    return value[:1] == '"' and not value.count('"') % 2
+
+
+def _unquoted(value: str) -> str:
+    return value[1:-1].replace('""', '"')
 
 
 def _gapless(intervals: list[Interval], start: float, end: float) -> Iterator[Interval]:

@@ -1,17 +1,20 @@
-"""What TextGrid and ELAN share: which tiers are speech, words or labels, and the tiers that hold a result."""
+"""What TextGrid and ELAN share: which tiers are speech, words or labels, and the rows that they make."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from itertools import count, groupby
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from dialact.conversation import Conversation, Utterance, Word, by_start
 from dialact.errors import InputError
 from dialact.formats.document import Document, shown
-from dialact.formats.timeline import Interval, Span, best_matches, rows_from_words, spans
+from dialact.formats.timeline import Interval, best_matches, rows_from_words
+from dialact.formats.values import one_line
 
 Kind = Literal["speech", "words", "act", "other"]
 
@@ -33,6 +36,14 @@ _SILENCE = {"sp", "sil", "<sil>", "<eps>", "<p:>", "{sl}", "#"}
 _MARKUP = re.compile(r"<(\w+)>(?=[^<>]*</\1>)|</\w+>|<\w+ ?/>")
 
 
+class Role(NamedTuple):
+    kind: Kind
+    speaker: str | None
+    layer: str | None = None
+    stated: bool = True
+    """Whether the name gives the kind."""
+
+
 @dataclass(eq=False)
 class Tier:
     name: str
@@ -43,16 +54,12 @@ class Tier:
     aligned: bool = True
     """Whether the times are the intervals' own, rather than their parents'."""
 
-
-class Role(NamedTuple):
-    kind: Kind
-    speaker: str | None
-    layer: str | None = None
-    stated: bool = True
-    """Whether the name gives the kind."""
+    @cached_property
+    def role(self) -> Role:
+        return _role(self)
 
 
-def role_of(tier: Tier) -> Role:
+def _role(tier: Tier) -> Role:
     if own := _OWN_NAME.fullmatch(tier.name):
         kind: Kind = (
             "other" if own[4] else "act" if own[2] == "act" else "words" if own[2] == "words" else "speech"
@@ -70,7 +77,7 @@ def role_of(tier: Tier) -> Role:
 
 
 def _has_sentences(tier: Tier) -> bool:
-    sizes = [len(interval.text.split()) for interval in tier.intervals[:50] if interval.text]
+    sizes = [len(words) for interval in tier.intervals[:50] if (words := interval.text.split())]
     return sum(sizes) > 3 * len(sizes)
 
 
@@ -78,22 +85,23 @@ def read(tiers: list[Tier], document: Document) -> list[Conversation]:
     options = document.options
     named_labels, named_speech = _named(tiers, options.label_tiers), _named(tiers, options.speech_tiers)
     for tier in tiers:
-        tidy = _one_line if tier in named_labels or role_of(tier).kind == "act" else _spoken
-        intervals = (Interval(start, end, tidy(text)) for start, end, text in tier.intervals if text)
-        tier.intervals = sorted((i for i in intervals if i.text), key=lambda i: i.start)
-    filled = [tier for tier in tiers if tier.intervals]
-    labels = named_labels or [t for t in filled if role_of(t).kind == "act" and t not in named_speech]
+        if tier in named_labels or tier.role.kind == "act":
+            tier.intervals = _tidied(tier.intervals, one_line)
+        elif tier in named_speech or tier.role.kind != "other":
+            tier.intervals = _tidied(tier.intervals, _spoken)
+    filled = [tier for tier in tiers if any(interval.text.strip() for interval in tier.intervals)]
+    labels = named_labels or [t for t in filled if t.role.kind == "act" and t not in named_speech]
     speech = named_speech or _speech([tier for tier in filled if tier not in labels])
     if not speech:
         raise InputError(
             f"no tier of speech among {shown([t.name for t in filled])}; name one with --speech-tier"
         )
-    speakers = {role_of(tier).speaker for tier in speech}
+    speakers = {tier.role.speaker for tier in speech}
     used = [*speech]
     rows = []
     for tier in speech:
         own_labels = _companions(tier, labels, speakers)[:1]
-        word_tiers = [t for t in filled if role_of(t).kind == "words" and t.aligned and t not in speech]
+        word_tiers = [t for t in filled if t.role.kind == "words" and t.aligned and t not in speech]
         own_words = _companions(tier, word_tiers, speakers if len(speech) == 1 else {None, *speakers})[:1]
         rows += _rows(tier, *(found[0].intervals if found else [] for found in (own_words, own_labels)))
         used += own_labels + own_words
@@ -101,13 +109,19 @@ def read(tiers: list[Tier], document: Document) -> list[Conversation]:
     return [Conversation(by_start(rows), document.name)]
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+def _tidied(intervals: list[Interval], tidy: Callable[[str], str]) -> list[Interval]:
+    """Those that still say something, by start."""
+    kept = [
+        interval if text == interval.text else interval._replace(text=text)
+        for interval in intervals
+        if (text := tidy(interval.text))
+    ]
+    return sorted(kept, key=attrgetter("start"))
 
 
 def _spoken(text: str) -> str:
     """Without marks for silence, or transcribers' tags as in `<UNSURE>well</UNSURE>`."""
-    text = _one_line(_MARKUP.sub("", text) if "/" in text else text)
+    text = one_line(_MARKUP.sub("", text) if "/" in text else text)
     return "" if text.lower() in _SILENCE else text
 
 
@@ -125,9 +139,9 @@ def _speech(tiers: list[Tier]) -> list[Tier]:
     """The best tier of each speaker, since the others say the same words again."""
     candidates = defaultdict(list)
     for tier in tiers:
-        role = role_of(tier)
+        role = tier.role
         if role.kind in ("speech", "words"):
-            size = sum(len(interval.text) for interval in tier.intervals)
+            size = sum([len(interval.text) for interval in tier.intervals])
             merit = (
                 role.kind == "speech",
                 bool(_OWN_NAME.fullmatch(tier.name)),
@@ -137,90 +151,50 @@ def _speech(tiers: list[Tier]) -> list[Tier]:
             )
             candidates[role.speaker, role.layer].append((merit, tier))
     best = [max(group, key=lambda pair: pair[0])[1] for group in candidates.values()]
-    if any(role_of(tier).kind == "speech" for tier in best):  # then a bare "words" tier is their alignment
-        best = [tier for tier in best if role_of(tier)[:2] != ("words", None)]
+    if any(tier.role.kind == "speech" for tier in best):  # then a bare "words" tier is their alignment
+        best = [tier for tier in best if tier.role[:2] != ("words", None)]
     names = {tier.name for tier in best}  # Praat lets tiers share a name
     return [tier for tier in tiers if tier.name in names]
 
 
 def _companions(speech: Tier, tiers: list[Tier], speakers: Collection[str | None]) -> list[Tier]:
     """The tiers that are about this speaker, dialact's first, and then those about nobody in particular."""
-    role = role_of(speech)
+    role = speech.role
 
     def owner(tier: Tier) -> str | None:
         words = set(re.split(r"[\W_]+", tier.name))
-        named = role_of(tier).speaker
+        named = tier.role.speaker
         return named if named in speakers else next((name for name in speakers if name in words), None)
 
-    layer = [tier for tier in tiers if role_of(tier).layer == role.layer]
+    layer = [tier for tier in tiers if tier.role.layer == role.layer]
     own = sorted(
         (t for t in layer if owner(t) == role.speaker), key=lambda t: not _OWN_NAME.fullmatch(t.name)
     )
     return own + [t for t in layer if owner(t) is None and None not in speakers]
 
 
+def _rows_of_words(tier: Tier, labels: list[Interval]) -> list[Utterance]:
+    """Labels say where the utterances are, and pauses do where there are none."""
+    rows = []
+    labelled = zip(tier.intervals, best_matches(tier.intervals, labels), strict=True)
+    for label, run in groupby(labelled, key=lambda pair: pair[1]):
+        spoken = ((tier.role.speaker, Word(text, start, end)) for (start, end, text), _ in run)
+        for row in rows_from_words(spoken, at_pauses=label is None):
+            row.act = label and label.text
+            rows.append(row)
+    return rows
+
+
 def _rows(tier: Tier, words: list[Interval], labels: list[Interval]) -> list[Utterance]:
-    role = role_of(tier)
-    if role.kind == "words" and tier.aligned:
-        rows = []
-        labelled = zip(tier.intervals, best_matches(tier.intervals, labels), strict=True)
-        for label, run in groupby(labelled, key=lambda pair: pair[1]):
-            spoken = ((role.speaker, Word(text, start, end)) for (start, end, text), _ in run)
-            for row in rows_from_words(spoken, at_pauses=label is None):
-                row.act = label and label.text
-                rows.append(row)
-        return rows
+    if tier.role.kind == "words" and tier.aligned:
+        return _rows_of_words(tier, labels)
+    speaker = tier.role.speaker
+    rows = [Utterance(text, speaker, start, end) for start, end, text in tier.intervals]
+    for row, label in zip(rows, best_matches(tier.intervals, labels), strict=True):
+        row.act = label and label.text
     within = defaultdict(list)
     for (start, end, text), interval in zip(words, best_matches(words, tier.intervals), strict=True):
         within[interval].append(Word(text, start, end))
-    return [
-        Utterance(i.text, role.speaker, i.start, i.end, within.get(i, ()), act=label and label.text)
-        for i, label in zip(tier.intervals, best_matches(tier.intervals, labels), strict=True)
-    ]
-
-
-class Layer(NamedTuple):
-    """Utterances of one speaker that don't overlap, as tiers. `acts` has an interval for each of `speech`."""
-
-    speech: Tier
-    acts: Tier
-    words: Tier
-
-
-def layers(conversation: Conversation, format: str, taken: Collection[str]) -> list[Layer]:
-    """The tiers to write, with names that aren't among those `taken` in the file already."""
-    stacks: dict[str | None, list[list[Span]]] = defaultdict(list)
-    for span in sorted(spans(conversation, format), key=lambda span: span.start):
-        stack = stacks[span.utterance.speaker]
-        if (free := next((layer for layer in stack if layer[-1].end <= span.start), None)) is None:
-            stack.append(free := [])
-        free.append(span)
-    for run in count(1):
-        found = [
-            _layer(
-                layer, (f" {depth}" if depth > 1 else "") + (f" #{run}" if run > 1 else ""), fresh=not taken
-            )
-            for stack in stacks.values()
-            for depth, layer in enumerate(stack, 1)
-        ]
-        if not any(tier.name in taken for layer in found for tier in (layer.speech, layer.acts)):
-            break
-    return found
-
-
-def _layer(placed: list[Span], ending: str, fresh: bool) -> Layer:
-    speaker = placed[0].utterance.speaker
-    speech, acts, words = (
-        Tier(f"{speaker} - {kind}{ending}" if speaker else kind + ending, [], speaker)
-        for kind in ("utterance", "act", "words")
-    )
-    if fresh and speaker and not ending and not role_of(Tier(speaker)).stated:
-        speech.name = speaker
-    for start, end, u in placed:
-        speech.intervals.append(Interval(start, end, u.text))
-        acts.intervals.append(Interval(start, end, u.act or ""))
-        for text, began, ended in u.words if fresh else ():
-            reached = words.intervals[-1].end if words.intervals else 0.0
-            if began is not None and ended is not None and (began := max(began, reached)) < ended:
-                words.intervals.append(Interval(began, ended, text))
-    return Layer(speech, acts, words)
+    for row, interval in zip(rows, tier.intervals, strict=True) if within else ():
+        row.words = within.get(interval, ())
+    return rows

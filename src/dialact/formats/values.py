@@ -5,6 +5,8 @@ import math
 import re
 from typing import Any
 
+import orjson
+
 from dialact.errors import InputError
 from dialact.formats.document import shown
 
@@ -12,14 +14,17 @@ CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,9})?"
 EPOCH = 1e8
 """Seconds past this are a date, not a place in a recording."""
 
+_JSON_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 _MISSING = {"", "-", "--", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>"}
-_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d{1,2}(?:[.,]\d+)?)(?: ?([ap])\.?m\.?)?")
+_USUAL_CLOCK = re.compile(r"(?:[01][0-9]:)?[0-5][0-9]:[0-5][0-9](?:[.,][0-9]{1,6})?")
+_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d{1,2}(?:[.,]\d+)?)(?:\s?([ap])\.?m\.?)?")
 _AMOUNT = r"(\d+(?:[.,]\d+)?) ?"
 _SPAN = re.compile(
     rf"(?:pt)?(?:{_AMOUNT}h(?:ours?|rs?)? ?)?(?:{_AMOUNT}m(?:inutes?|ins?)? ?)?"
     rf"(?:{_AMOUNT}s(?:econds?|ecs?)?\.? ?)?(?:{_AMOUNT}ms(?:ec)?)?"
 )
 _THOUSANDS = re.compile(r"[ '\xa0\u202f](?=\d{3})|,(?=[\d,]*\.)|\.(?=[\d.]*,)")
+_UNIT_OR_CLOCK = re.compile(r"(?i)\d ?[:hms]")
 _WHOLE_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 
 
@@ -29,6 +34,11 @@ def as_text(value: object, what: str = "text") -> str:
     if value is None:
         raise InputError(f"{what} is missing")
     raise InputError(f"{what} should be text, not {shown(value)}")
+
+
+def one_line(text: str) -> str:
+    """With single spaces between its words. Most texts have that already, which is quicker to see."""
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def as_name(value: object, what: str = "speaker") -> str | None:
@@ -75,8 +85,12 @@ def as_seconds(value: object, what: str = "time", per_second: float = 1) -> floa
     """A time in seconds; a date gives seconds since 1970. Bare numbers count `per_second` to the second."""
     if (type(value) is float or type(value) is int) and 0 <= value < 1e18:
         return value / per_second
-    if type(value) is str and len(value) < 18 and value.replace(".", "", 1).isdecimal():
-        return float(value) / per_second
+    if type(value) is str and len(value) < 18:
+        if _USUAL_CLOCK.fullmatch(value):
+            time = dt.time.fromisoformat(value if value[5:6] == ":" else "00:" + value)
+            return ((time.hour * 3600 + time.minute * 60 + time.second) * 1e6 + time.microsecond) / 1e6
+        if value.replace(".", "", 1).isdecimal():
+            return float(value) / per_second
     if isinstance(value, dict) and value.keys() <= {"seconds", "nanos"}:  # a protobuf Duration
         return (as_seconds(value.get("seconds"), what) or 0) + (
             as_seconds(value.get("nanos"), what, 1e9) or 0
@@ -117,5 +131,17 @@ def _spelled_time(text: str) -> float | None:
     return None
 
 
+def is_count(value: object) -> bool:
+    """Whether a time is a bare number, whose unit the file may have left unsaid."""
+    return isinstance(value, int | float) or (isinstance(value, str) and not _UNIT_OR_CLOCK.search(value))
+
+
 def end_of(start: float | None, duration: float | None) -> float | None:
     return None if start is None or duration is None else round(start + duration, 9)
+
+
+def to_json(value: object) -> bytes:
+    try:
+        return orjson.dumps(value, default=str, option=_JSON_OPTIONS)
+    except orjson.JSONEncodeError as error:
+        raise InputError(f"a value can't be written as JSON: {error}") from error

@@ -13,6 +13,7 @@ from dialact.formats import convokit
 from dialact.formats.document import DEFAULTS, Document, ReadOptions
 from dialact.formats.reading import detect
 from dialact.formats.registry import BY_SUFFIX, FORMATS, WRITE_FORMATS, load
+from dialact.outputs import spare_inputs
 
 
 def write(
@@ -87,8 +88,5 @@ def _sparing_inputs(conversations: Iterable[Conversation], target: Path) -> Iter
     for conversation in conversations:
         for source in filter(None, (conversation.source, conversation.audio)):
             held = [source / name for name in convokit.UTTERANCE_FILES]
-            if any(file.exists() and file.samefile(old) for old in existing for file in (source, *held)):
-                raise OutputError(
-                    f"{target}: is an input, and inputs are never overwritten; choose another name"
-                )
+            spare_inputs([source, *held], existing)
         yield conversation

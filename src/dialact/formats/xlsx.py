@@ -16,6 +16,7 @@ from dialact.formats import tables
 from dialact.formats.columns import plain
 from dialact.formats.containers import archive
 from dialact.formats.document import Document, at, shown
+from dialact.formats.flat import flattened
 from dialact.formats.records import gather
 from dialact.formats.workbook import Row, Workbook, column_number
 
@@ -91,7 +92,7 @@ def write(conversations: Iterable[Conversation], stream: BinaryIO, original: Doc
                 workbook.save(stream)
                 return
     names = (RESULT_SHEET if number == 1 else f"{RESULT_SHEET} {number}" for number in count(1))
-    with tables.flattened(conversations) as rows:
+    with flattened(conversations) as rows:
         workbook.add_sheet(
             next(name for name in names if name not in map(str.lower, workbook.sheets())), rows
         )

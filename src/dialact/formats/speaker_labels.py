@@ -9,19 +9,7 @@ _LABEL = re.compile(
     r"|\*{0,2}([^\W_][^:：?!\"“”<>\[\]*\t]{0,60})\**[:：]\**(?!//|\d\d|\\))\s*"
 )
 _DASHED = re.compile(r"([^\W_][\w .'’-]{0,40}?) +[-–—] +")
-_ROLES = {
-    "user",
-    "assistant",
-    "agent",
-    "bot",
-    "system",
-    "customer",
-    "caller",
-    "interviewer",
-    "me",
-    "you",
-    "i",
-}
+_ROLES = frozenset("user assistant agent bot system customer caller interviewer me you i".split())  # noqa: SIM905
 # Words that lead up to a colon in speech, and are in nobody's name.
 _PROSE = frozenset(
     """about actually also and answer are around at because but by caution example finally first following
@@ -50,7 +38,7 @@ def split(lines: Sequence[str]) -> list[tuple[str | None, str]]:
             return looks_like_name(label) and (full_name or count >= max(2, filled / 10))
         return looks_like_name(label) or (len(label.split()) <= 4 and (any_case or count > 1))
 
-    speakers = {name for name, count in counts.items() if name.lower() in _ROLES or is_speaker(name, count)}
+    speakers = {name for name, count in counts.items() if is_role(name) or is_speaker(name, count)}
     labelled = sum(counts[name] for name in speakers)
     openers = (name for name, above in zip(names, ["", *lines], strict=False) if not above)
     if not (
@@ -67,8 +55,10 @@ def split(lines: Sequence[str]) -> list[tuple[str | None, str]]:
 
 def _split_at_dashes(lines: Sequence[str]) -> list[tuple[str | None, str]]:
     """`Name - words`. Speech is full of dashes, so most lines must begin with one of a few names."""
+    if sum(" -" in line or " –" in line or " —" in line for line in lines) < 0.8 * sum(map(bool, lines)):
+        return []
     matches = [_DASHED.match(line) for line in lines]
-    names = [m[1] if m and looks_like_name(m[1]) and not is_prose(m[1]) else None for m in matches]
+    names = [m[1] if m and is_name(m[1]) else None for m in matches]
     counts = Counter(filter(None, names))
     if not 1 < len(counts) < counts.total() or counts.total() < 0.8 * sum(map(bool, lines)):
         return []
@@ -88,6 +78,14 @@ def are_usual(lines: Sequence[str]) -> bool:
     speakers = [speaker for speaker, text in split(lines) if text]
     named = list(filter(None, speakers))
     return len(named) > max(len(speakers) / 2, len(set(named)))
+
+
+def is_role(label: str) -> bool:
+    return label.lower() in _ROLES
+
+
+def is_name(label: str) -> bool:
+    return looks_like_name(label) and not is_prose(label)
 
 
 def looks_like_name(label: str) -> bool:
