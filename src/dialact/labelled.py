@@ -11,10 +11,13 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from dialact import formats
 from dialact.conversation import Conversation, Utterance, by_start
-from dialact.corpora import SPLITS, Corpus, corpus_at, folders
+from dialact.corpora import Corpus, corpus_at, folders
 from dialact.corpora.dstc2_date import as_date
 from dialact.date.labels import UNKNOWN, parse
 from dialact.errors import InputError
+from dialact.formats.columns import plain
+from dialact.formats.document import at
+from dialact.formats.values import as_name
 from dialact.inputs import PathLike, Reader, Taggable, read_all
 from dialact.schemes import Scheme
 from dialact.sources.ngram.ranking import best_text
@@ -57,9 +60,12 @@ def read_data(path: Path, split: str | None = None, reader: Reader | None = None
     """`split` chooses the part of a public corpus. Files of the user's own are read whole."""
     if not (corpus := corpus_at(path)):
         return folders.read(path, (reader or Reader()).transcripts) or read_all(path, reader)
-    if split not in SPLITS:
-        raise InputError(f"{path}: is a public corpus; name its part with --split ({', '.join(SPLITS)})")
-    return list(corpus.read(path, split))
+    if split is None or split not in corpus.splits:
+        parts = ", ".join(corpus.splits)
+        raise InputError(f"{path}: is a public corpus; name its part with --split ({parts})")
+    if not (conversations := list(corpus.read(path, split))):
+        raise InputError(f"{path}: this copy of the corpus has no {split} split")
+    return conversations
 
 
 def read_labelled(
@@ -99,8 +105,23 @@ def as_labelled(data: Data | Labelled, split: str | None = None, reader: Reader 
 
 def validation_split(data: Labelled) -> list[Conversation]:
     """Where the data is all public corpora, their own held-out part."""
-    public = len(data.corpora) == len(data.paths)
+    public = sum("valid" in corpus.splits for corpus in data.corpora) == len(data.paths)
     return read_labelled(data.paths, "valid").conversations if public else []
+
+
+def coded_in(conversations: Iterable[Conversation], column: str) -> list[Conversation]:
+    """The same rows with the labels of another column, such as a second coder's."""
+    recoded = []
+    for conversation in conversations:
+        spare = list(dict.fromkeys(key for row in conversation for key in row.extra))
+        place = conversation.source or conversation.name
+        if (key := next((key for key in spare if plain(key) == plain(column)), None)) is None:
+            others = listed(spare) or "none"
+            raise InputError(f"{place}: no second coder's column '{column}'; its other columns are: {others}")
+        with at(place):
+            rows = [replace(unlabelled(row), act=as_name(row.extra.get(key), key)) for row in conversation]
+        recoded.append(replace(conversation, utterances=rows))
+    return recoded
 
 
 def labels_of(conversations: Iterable[Conversation]) -> Counter[str]:
@@ -125,6 +146,8 @@ def in_scheme(
     known = tags_of(labels_of(conversations), scheme)
     unknown = sorted(label for label, tag in known.items() if tag is None)
     source = (conversations[0].source if conversations else None) or "data"
+    if not known:
+        raise InputError(f"{source}: no utterance has a label")
     if len(unknown) == len(known):
         raise InputError(
             f"{source}: none of the labels ({listed(unknown)}) is in the model's scheme, {scheme.name}"

@@ -22,6 +22,7 @@ class Corpus(NamedTuple):
     """These two go on the card of a model that is trained on it."""
     phrase: bytes = b""
     """What a landmark holds near its start, where anyone's file might have its name."""
+    splits: tuple[str, ...] = SPLITS
 
     def is_at(self, root: Path) -> bool:
         for file in (
@@ -51,7 +52,7 @@ _SWITCHBOARD = (
 CORPORA = {
     "swda": Corpus("swda:read", "sw00utt/sw_*.utt.csv", *_SWITCHBOARD),
     "swda_timed": Corpus("swda:read_timed", "word_da/sw*-word-da.csv", *_SWITCHBOARD),
-    "swda_asr": Corpus("swda_asr:read", "tran2021/test_merged.tsv", *_SWITCHBOARD),
+    "swda_asr": Corpus("swda_asr:read", "tran2021/test_merged.tsv", *_SWITCHBOARD, splits=("train", "test")),
     "mrda": Corpus(
         "mrda:read",
         "B*.dadb data*/B*.dadb",
@@ -86,6 +87,7 @@ CORPORA = {
         "date",
         "DSTC3 was released by Henderson, Thomson and Williams (2014); its DATE labels are mapped.",
         "the terms of DSTC3, whose repository is under GPL-3.0",
+        splits=("train", "test"),
     ),
     "sgd": Corpus(
         "sgd:read",

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from dialact.conversation import Conversation, Hypothesis, Utterance
+from dialact.corpora.mapping import SYSTEM, USER
 
-SYSTEM, USER = "system", "user"
 LOGGED_ACTS = "dialog_acts"
 """The extra field with a turn's acts as the corpus has them: [{"act": ..., "slots": [[name, value]]}]."""
 

@@ -1,15 +1,12 @@
 """Folders whose layout carries the labels, and which have no splits."""
 
-import logging
 from pathlib import Path
 
 from dialact.conversation import Conversation, Utterance
 from dialact.corpora import intents
 from dialact.errors import InputError
 from dialact.formats import is_transcript
-from dialact.formats.document import DEFAULTS, Document, ReadOptions, at
-
-log = logging.getLogger(__name__)
+from dialact.formats.document import DEFAULTS, Document, ReadOptions, at, log
 
 _TEXT = (".txt", ".md", "")
 _HIDDEN = (".", "~$", "__MACOSX")

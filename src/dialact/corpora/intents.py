@@ -1,8 +1,9 @@
 """Corpora of independent queries: HWU64, BANKING77, CLINC150 and the TREC questions."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+import orjson
 
 from dialact.conversation import Conversation, Utterance
 
@@ -24,7 +25,7 @@ def read_split(folder: Path) -> Conversation:
 
 def read_clinc(root: Path, split: str) -> Iterator[Conversation]:
     """CLINC150's full set. Out-of-scope queries have the label "oos"."""
-    parts = json.loads((root / "data_full.json").read_bytes())
+    parts = orjson.loads((root / "data_full.json").read_bytes())
     name = "val" if split == "valid" else split
     yield _rows(parts[name] + parts[f"oos_{name}"])
 

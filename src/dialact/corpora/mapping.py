@@ -5,15 +5,13 @@ corpus's acts don't settle what it does.
 """
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from importlib.resources import files
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from dialact.conversation import INTERPOLATED, Conversation, Utterance
+from dialact.corpora.bundled import bundled
 from dialact.date.labels import BOTH, META, serves_task
 from dialact.date.sentences import sentences
 
@@ -70,9 +68,8 @@ def _spaced(text: str) -> str:
     return f" {' '.join(_WORD.findall(text.lower()))} "
 
 
-@cache
 def table(corpus: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("data", f"{corpus}-date.toml").read_text("utf-8"))
+    return bundled(f"{corpus}-date")
 
 
 def labelled(turn: Utterance, acts: Sequence[Logged], corpus: str) -> list[Utterance]:

@@ -1,12 +1,8 @@
-"""Published splits that a corpus doesn't carry itself, kept as data in data/."""
+"""Published splits that a corpus doesn't carry itself."""
 
-import tomllib
-from importlib.resources import files
+from dialact.corpora.bundled import bundled
 
 
 def members(corpus: str, split: str) -> list[str]:
     """The names of the conversations in one split: train, valid or test."""
-    table: dict[str, list[str]] = tomllib.loads(
-        files(__package__).joinpath("data", f"{corpus}-splits.toml").read_text()
-    )
-    return table[split]
+    return list(bundled(f"{corpus}-splits")[split])
