@@ -81,6 +81,11 @@ def test_what_is_no_recording_is_refused(tmp_path, content, cause):
         audio.probe(path)
 
 
+def test_a_name_that_the_system_refuses_gets_one_line(tmp_path):
+    with pytest.raises(InputError, match="can't read"):
+        audio.probe(tmp_path / f"{'a' * 300}.wav")
+
+
 def test_a_video_without_sound_is_refused(tmp_path):
     with av.open(tmp_path / "a.mp4", "w") as container:
         stream = container.add_stream("mpeg4", rate=5, width=32, height=32)

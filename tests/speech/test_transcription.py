@@ -121,6 +121,13 @@ def test_foreign_speech_stays_in_its_language(corpus):
     assert re.search("[а-я]{4}", text)
 
 
+def test_speech_in_a_script_without_spaces_is_written_once(corpus):
+    clip = corpus("commonvoice_questions") / "clips" / "common_voice_ja_22732648.opus"
+    [row] = speech.transcribe(clip, SpeechOptions(language="ja", speakers=1))
+    assert row.text.count("勉強します") == 1
+    assert [word.text for word in row.words] == row.text.split() == [row.text]
+
+
 def test_wrong_options_are_refused(examples):
     with pytest.raises(InputError, match="from 1 to 20"):
         SpeechOptions(speakers=0)
@@ -128,6 +135,8 @@ def test_wrong_options_are_refused(examples):
         speech.transcribe(examples / "call.opus", SpeechOptions(asr="tiny", language="English"))
     with pytest.raises(InputError, match="same file"):
         speech.transcribe_sides([examples / "call.opus"] * 2)
+    with pytest.raises(InputError, match="each of the 2 joined files is one speaker"):
+        speech.transcribe_sides(["agent.wav", "caller.wav"], SpeechOptions(speakers=3))
 
 
 def test_recordings_are_known_by_name():

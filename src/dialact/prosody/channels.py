@@ -1,4 +1,8 @@
-"""Which channels carry a sound of their own, and when that sound is speech."""
+"""Which channels carry a sound of their own, and when that sound is speech.
+
+`speech.channels` asks the same of wider frames, and keeps a margin around speech for the recognizer.
+Here the edges must be exact, since pauses and durations are measured from them.
+"""
 
 from typing import NamedTuple
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dialact.conversation import Conversation
+from dialact.conversation import Conversation, by_start
 from dialact.prosody.acoustics import Columns, acoustic_features
 from dialact.prosody.arrays import Floats
 from dialact.prosody.sides import find_sides, spans_of
@@ -48,8 +48,8 @@ def features(conversation: Conversation, tracks: Tracks | None = None) -> Floats
         return table
     if tracks is None and conversation.audio:
         tracks = read_tracks(conversation.audio)
-    order = _by_start(conversation)
-    conversation = replace(conversation, utterances=[conversation[row] for row in order.tolist()])
+    numbered = by_start(replace(row, id=number) for number, row in enumerate(conversation))
+    conversation, order = replace(conversation, utterances=numbered), np.array([row.id for row in numbered])
     spans = spans_of(conversation, tracks)
     sides = find_sides(conversation, tracks) if tracks else []
 
@@ -60,14 +60,6 @@ def features(conversation: Conversation, tracks: Tracks | None = None) -> Floats
     for side in sides:
         fill(order[side.rows], acoustic_features(side, spans[side.rows, 1] - spans[side.rows, 0]))
     return table
-
-
-def _by_start(conversation: Conversation) -> np.ndarray:
-    """A row with no time stays behind the one before it."""
-    moments = [-np.inf]
-    for row in conversation:
-        moments.append(moments[-1] if row.start is None else row.start)
-    return np.argsort(moments[1:], kind="stable")
 
 
 def _genders(conversation: Conversation) -> Columns:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from string import ascii_uppercase
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from dialact.prosody.arrays import FRAME_RATE, Floats, Indices, Mask, Runs, medi
 from dialact.prosody.channels import Channel, decibels
 from dialact.prosody.rate import BRIDGED, enrate
 from dialact.prosody.tracks import Tracks
+from dialact.speech.audio import SPEAKER_NAMES
 
 GOOD_F0 = 0.75
 """Times the side's mode. Anything lower is taken for halving or creak."""
@@ -74,15 +74,13 @@ def stretches(tracks: Tracks) -> list[Utterance]:
     """Wordless utterances from the sound alone. Where there are several channels, each is a speaker."""
     several = len(tracks.channels) > 1
     rows = [
-        Utterance("", speaker_of(channel.number) if several else None, start / FRAME_RATE, stop / FRAME_RATE)
+        Utterance(
+            "", SPEAKER_NAMES[channel.number] if several else None, start / FRAME_RATE, stop / FRAME_RATE
+        )
         for channel in tracks.channels
         for start, stop in np.column_stack(Runs.of(channel.speech).bridged(STRETCH_PAUSE)).tolist()
     ]
     return sorted(rows, key=lambda row: row.start or 0)
-
-
-def speaker_of(channel: int) -> str:
-    return ascii_uppercase[channel] if channel < len(ascii_uppercase) else str(channel + 1)
 
 
 def spans_of(conversation: Conversation, tracks: Tracks | None = None) -> Floats:

@@ -5,7 +5,6 @@ The model is pyannote's segmentation-3.0. Its three voices mean nothing outside 
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,9 @@ import numpy as np
 from faster_whisper.vad import get_vad_model
 from numpy.typing import NDArray
 
-from dialact.errors import ModelError
 from dialact.progress import progress
 from dialact.speech.audio import Samples
+from dialact.speech.networks import session
 from dialact.speech.timeline import FRAME, FRAME_SECONDS, Mask, Span, frames, spans, tidy, widen
 from dialact.speech.track import Track
 
@@ -59,7 +58,9 @@ def listen(track: Track, model: Path, overlap: int) -> Activity:
     voices = np.zeros((len(windows), WINDOW, 3), bool)
     with progress("finding speech", track.size * FRAME_SECONDS, "s") as advance:
         for first in range(0, len(windows), BATCH):
-            batch = [track.read(Span(start - LEAD, end + TAIL)) for start, end in windows[first:][:BATCH]]
+            batch = [
+                track.read(Span(start - LEAD, end + TAIL)) for start, end in windows[first : first + BATCH]
+            ]
             samples = np.stack(batch)[:, None]
             # The model scales its input itself, but not enough for a very quiet recording.
             samples /= np.abs(samples).max(axis=2, keepdims=True).clip(min=1e-2)
@@ -94,16 +95,3 @@ def _silero(track: Track, block: Span) -> Samples:
     samples = samples[: len(samples) // VAD_FRAME * VAD_FRAME]
     scores = get_vad_model()(samples * (0.5 / max(np.abs(samples).max(), 1e-2))).ravel()
     return np.asarray(scores[(np.arange(*block) - heard.start) * FRAME // VAD_FRAME], np.float32)
-
-
-@cache
-def session(model: Path) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    # Spinning threads would take the cores from the recognizer.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    try:
-        return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors share no base class
-        raise ModelError(f"{model}: not an ONNX model, or a damaged one") from error

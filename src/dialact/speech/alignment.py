@@ -18,11 +18,12 @@ from dialact.conversation import Conversation, Utterance, Word
 from dialact.errors import InputError
 from dialact.progress import progress
 from dialact.speech import channels
+from dialact.speech.audio import SPEAKER_NAMES
 from dialact.speech.models import Models
 from dialact.speech.options import SpeechOptions
 from dialact.speech.passages import Heard
 from dialact.speech.recognition import Recognized, recognize
-from dialact.speech.sides import NAMES, Side, one_speaker_each
+from dialact.speech.sides import Side, one_speaker_each
 from dialact.speech.timeline import seconds
 from dialact.speech.track import decode, mix
 from dialact.words import letters, split
@@ -50,7 +51,8 @@ def align(conversation: Conversation, path: Path, options: SpeechOptions) -> Con
         tracks = channels.sides(decode(path, cleanup))
         if len(conversation.speakers) < len(tracks):
             tracks = [mix(tracks)]
-        heard = [(side, recognize(side, models)) for side in one_speaker_each(tracks, NAMES, models)]
+        sides = one_speaker_each(tracks, SPEAKER_NAMES, models)
+        heard = [(side, recognize(side, models)) for side in sides]
         if not heard:
             raise InputError(f"{path}: no speech found in it")
         scripts = _scripts(conversation, [_texts(results) for _, results in heard])

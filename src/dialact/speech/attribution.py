@@ -30,6 +30,6 @@ def attribute(words: Sequence[Heard], speakers: Mapping[str, Mask]) -> dict[str,
 
 
 def _change_cost(before: Heard, after: Heard) -> float:
-    if before.text.endswith((".", "?", "!")) or after.span.start - before.span.end > PAUSE:
+    if before.text.endswith(tuple(".?!。？！")) or after.span.start - before.span.end > PAUSE:
         return AT_BREAK
-    return AT_COMMA if before.text.endswith(",") else MID_SENTENCE
+    return AT_COMMA if before.text.endswith(tuple(",，、")) else MID_SENTENCE

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from string import ascii_uppercase
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ Samples = NDArray[np.float32]
 
 MAX_HOURS = 24
 MAX_CHANNELS = 32
+SPEAKER_NAMES = [*ascii_uppercase, *(letter * 2 for letter in ascii_uppercase)]
+"""For the channels, or the voices, of a recording that names none."""
 # Encoders pad and players skip a bad packet, so a little missing sound is no sign of damage.
 TOLERATED_LOSS = 1.0
 # Containers round their timestamps; a larger jump is a silence that the encoder left out.
@@ -78,8 +81,8 @@ def _opened(path: Path) -> Iterator[av.AudioStream]:
     with needs_extra("speech", "Reading a recording"):
         import av
 
+    _check_size(path)
     try:
-        _check_size(path)
         # The prefix stops FFmpeg from reading a name such as "10:30 call.wav" as a protocol.
         allowed = {"format_whitelist": _SELF_CONTAINED}
         with av.open(f"file:{path}", metadata_errors="ignore", container_options=allowed) as container:
@@ -92,16 +95,17 @@ def _opened(path: Path) -> Iterator[av.AudioStream]:
                 raise InputError(f"{path}: has {stream.channels} channels; the limit is {MAX_CHANNELS}")
             _check_length(path, _duration(stream) or 0)
             yield stream
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise InputError(f"{path}: can't read: {error.strerror}") from error
     except av.FFmpegError as error:
         raise InputError(f"{path}: not a recording, or damaged or cut short ({error.strerror})") from error
 
 
 def _check_size(path: Path) -> None:
     """FFmpeg takes a WAV file's length from its size, so it never notices that one was cut short."""
-    with path.open("rb") as file:
-        head = file.read(12)
+    try:
+        with path.open("rb") as file:
+            head = file.read(12)
+    except OSError as error:
+        raise InputError(f"{path}: can't read: {error.strerror}") from error
     if not head:
         raise InputError(f"{path}: the file is empty")
     if head[:4] == b"RIFF" and head[8:] == b"WAVE":

@@ -1,3 +1,5 @@
+"""What a user can choose about recordings."""
+
 from dataclasses import dataclass
 from pathlib import Path
 

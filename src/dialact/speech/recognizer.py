@@ -16,6 +16,7 @@ from dialact.errors import InputError, ModelError
 from dialact.parallel import cores
 from dialact.speech.audio import Samples
 from dialact.speech.gpu import on_gpu
+from dialact.speech.pieces import as_pieces, as_written, is_unspaced
 from dialact.speech.timeline import RATE
 
 WINDOW_SECONDS = 30
@@ -23,6 +24,8 @@ STEPS_PER_SECOND = 50
 LEAD_SECONDS = 0.03
 """The decoder turns to a word this long before it begins."""
 MAX_TOKENS = 448
+MOST_WRITTEN = MAX_TOKENS // 2
+"""CTranslate2 stops at half of the length that it is given, and doesn't say so."""
 BEAM = 3
 VERBATIM = " Um, so, yeah. Mm-hmm. Okay, uh, right."
 """Given as the text so far, it leads Whisper to keep fillers and punctuation."""
@@ -52,7 +55,10 @@ class Recognizer:
                 str(folder), "cpu", compute_type="int8", cpu_threads=_threads()
             )
         except Exception as error:  # the tokenizer raises a bare Exception
-            raise ModelError(f"{folder}: can't open the recognizer; delete it to fetch it again") from error
+            cause = str(error).partition("\n")[0]
+            raise ModelError(
+                f"{folder}: can't open the recognizer ({cause}); if dialact fetched it, delete it"
+            ) from error
         self._model = self._whisper.model
         self._suppressed = get_suppressed_tokens(self._tokenizer("en"), [-1])
 
@@ -75,7 +81,7 @@ class Recognizer:
         return best if odds[best] > LANGUAGE_ODDS * odds[so_far] else so_far
 
     def read(self, sound: Sound, language: str, *, verbatim: bool = True) -> Reading:
-        """What was said; no words if the model doubts that anything was, or can't stop repeating itself."""
+        """What was said; no words if the model doubts that anything was, loops, or runs out of room."""
         tokenizer = self._tokenizer(language)
         budget = round(10 + 12 * sound.seconds)  # faster than anyone speaks
         for style, no_repeats in ((VERBATIM if verbatim and language == "en" else "", 0), ("", 4)):
@@ -83,7 +89,7 @@ class Recognizer:
             result = self._model.generate(
                 sound.encoded,
                 [prompt],
-                max_length=min(MAX_TOKENS, 2 * (len(prompt) + budget)),  # it writes half of this at most
+                max_length=2 * min(MOST_WRITTEN, len(prompt) + budget),
                 suppress_tokens=self._suppressed,
                 return_scores=True,
                 return_no_speech_prob=True,
@@ -96,13 +102,15 @@ class Recognizer:
             if result.no_speech_prob > NO_SPEECH and confidence < UNSURE:
                 break
             if len(tokens) < budget and get_compression_ratio(text) < LOOP_COMPRESSION:
-                return Reading(_words(text), confidence)
+                if len(tokens) >= MOST_WRITTEN:
+                    break
+                return Reading(_words(text, tokenizer), confidence)
         return Reading([], -np.inf)
 
     def time(self, sound: Sound, language: str, words: Sequence[str]) -> list[tuple[float, float]]:
         """Each word's start and end in seconds, from where the decoder listens as it writes that word."""
         tokenizer = self._tokenizer(language)
-        pieces = [tokenizer.encode(f" {word}") for word in words]
+        pieces = [tokenizer.encode(as_written(word)) for word in words]
         tokens = [token for piece in pieces for token in piece]
         if not 0 < len(tokens) <= MAX_TOKENS - len(tokenizer.sot_sequence) - 2:
             return []
@@ -121,9 +129,15 @@ def load(folder: Path) -> Recognizer:
     return Recognizer(folder)
 
 
-def _words(text: str) -> list[str]:
+def _words(text: str, tokenizer: Any) -> list[str]:
     """Split at spaces, and drop the dashes and dots that stand alone."""
-    return [word for word in text.split() if any(character.isalnum() for character in word)]
+    words = []
+    for word in text.split():
+        if is_unspaced(word):
+            words += as_pieces(tokenizer.split_tokens_on_unicode(tokenizer.encode(word))[0])
+        elif any(map(str.isalnum, word)):
+            words.append(word)
+    return words
 
 
 def _threads() -> int:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from string import ascii_uppercase
 
 import numpy as np
 
@@ -13,11 +12,11 @@ from dialact.errors import InputError
 from dialact.formats.document import Document, at
 from dialact.formats.nist import read_rttm
 from dialact.speech import activity, channels, speakers
+from dialact.speech.audio import SPEAKER_NAMES
 from dialact.speech.models import Models
 from dialact.speech.timeline import Mask, frames, peaks, seconds, tidy
 from dialact.speech.track import Track, mix
 
-NAMES = [*ascii_uppercase, *(letter * 2 for letter in ascii_uppercase)]
 LEAST_SPEECH = 0.2
 """Seconds. A channel with less has nobody on it."""
 PAUSE_DEPTH = 30
@@ -42,7 +41,7 @@ def find_sides(recording: Sequence[Track], models: Models) -> list[Side]:
     """A side per channel where each has a speaker of its own, else one side with all the speakers."""
     tracks, count = channels.sides(recording), models.options.speakers
     if len(tracks) > 1:
-        found = one_speaker_each(tracks, NAMES, models)
+        found = one_speaker_each(tracks, SPEAKER_NAMES, models)
         if not found or (len(found) > 1 and count in (None, len(found))):
             return found
         tracks = [side.track for side in found]
@@ -50,7 +49,7 @@ def find_sides(recording: Sequence[Track], models: Models) -> list[Side]:
     heard = activity.listen(track, models.segmentation(), speakers.OVERLAP)
     speech, faint = activity.speech(track, heard)
     masks = speakers.diarize(track, heard, speech, faint, models.voiceprinter(), count)
-    return [Side(track, speech, dict(zip(NAMES, masks, strict=False)))]
+    return [Side(track, speech, dict(zip(SPEAKER_NAMES, masks, strict=False)))]
 
 
 def one_speaker_each(tracks: Sequence[Track], names: Sequence[str], models: Models) -> list[Side]:

@@ -46,7 +46,7 @@ def whisper(name: str, folder: Path) -> Path:
         source = local if weights.is_file() else fetch(repository, FILES)
         try:
             convert_whisper(source, draft)
-        except (KeyError, ValueError, FileNotFoundError, SafetensorError) as error:
+        except (KeyError, TypeError, ValueError, FileNotFoundError, SafetensorError) as error:
             raise ModelError(f"{name}: not a whole Whisper model ({error})") from error
 
     return _prepared(folder / key, build)

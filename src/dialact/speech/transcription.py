@@ -12,6 +12,7 @@ from dialact.errors import InputError
 from dialact.speech.models import Models
 from dialact.speech.options import SpeechOptions
 from dialact.speech.passages import Heard
+from dialact.speech.pieces import joined
 from dialact.speech.recognition import speech_by_speaker
 from dialact.speech.sides import Side, find_sides, one_speaker_each, side_from_rttm
 from dialact.speech.timeline import Span, frames, seconds
@@ -39,6 +40,10 @@ def transcribe(path: Path, options: SpeechOptions, name: str | None) -> Conversa
 
 
 def transcribe_sides(paths: Sequence[Path], options: SpeechOptions, name: str | None) -> Conversation:
+    if options.rttm or options.speakers not in (None, len(paths)):
+        raise InputError(
+            f"each of the {len(paths)} joined files is one speaker, so --rttm and --speakers don't apply"
+        )
     models = Models(options)
     shared, speakers = _names(paths)
     with ExitStack() as cleanup:
@@ -100,7 +105,8 @@ class _Row(NamedTuple):
         return Span(self.words[0].span.start, max(word.span.end for word in self.words))
 
     def utterance(self) -> Utterance:
-        words = [Word(text, seconds(start), seconds(end)) for text, (start, end) in self.words if text]
+        heard = joined(word for word in self.words if word.text)
+        words = [Word(text, seconds(start), seconds(end)) for text, (start, end) in heard]
         text = " ".join(word.text for word in words)
         return Utterance(text, self.speaker, seconds(self.span.start), seconds(self.span.end), words)
 

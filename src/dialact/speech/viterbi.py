@@ -1,3 +1,5 @@
+"""The cheapest path through a few states, for placing words in time and among speakers."""
+
 from collections.abc import Iterable
 from typing import Any
 

@@ -8,8 +8,8 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from numpy.lib.stride_tricks import sliding_window_view
 
 from dialact.errors import ModelError, needs_extra
-from dialact.speech.activity import session
 from dialact.speech.audio import Samples
+from dialact.speech.networks import session
 from dialact.speech.timeline import RATE
 
 

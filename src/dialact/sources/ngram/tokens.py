@@ -8,13 +8,14 @@ from itertools import chain, repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from dialact.unspaced import UNSPACED
+
 UNKNOWN, START, END = range(3)
 SPECIAL = ("<unk>", "<s>", "</s>")
 MARKS = ".,?!;:¿¡。、،؟।"
 
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # a token a character
-_LETTER = rf'[^\s{MARKS}{_UNSPACED}"“”„«»()*—–]'
-_TOKEN = re.compile(rf"{_LETTER}+(?:(?<=\d)[.,:]\d{_LETTER}*)*|[{MARKS}{_UNSPACED}]")
+_LETTER = rf'[^\s{MARKS}{UNSPACED}"“”„«»()*—–]'
+_TOKEN = re.compile(rf"{_LETTER}+(?:(?<=\d)[.,:]\d{_LETTER}*)*|[{MARKS}{UNSPACED}]")  # unspaced: by letter
 _MARK_SET = frozenset(MARKS)
 
 
