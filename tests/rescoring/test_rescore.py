@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import dialact
 from dialact import Conversation, Hypothesis, Utterance
 from dialact.cli import main
-from dialact.sources.ngram.ranking import word_errors
+from dialact.sources.ngram.ranking import transcripts, word_errors
 
 TURNS = [("which number", "ask-number", "for two", "number"), ("who is it for", "ask-who", "for you", "who")]
 
@@ -72,6 +72,30 @@ def test_transcripts_and_labels_never_steer_the_ranking(run):
     assert "word error" in informed.stderr
     assert "word error" not in blind.stderr
     assert "needs each row's transcript" in run("blind.jsonl", "--json").stderr
+
+
+def rewrite(change):
+    """lists.jsonl with `change(row, number)` applied to each row that has a list."""
+    rows = [json.loads(line) for line in Path("lists.jsonl").read_text().splitlines()]
+    for number, row in enumerate(row for row in rows if "nbest" in row):
+        change(row, number)
+    Path("lists.jsonl").write_text("\n".join(map(json.dumps, rows)))
+
+
+def test_a_row_without_a_transcript_is_ranked_but_not_scored(run):
+    rewrite(lambda row, n: n % 4 and row.update(text=row["nbest"][0]["text"], reference_text=None))
+    overall = json.loads(run("lists.jsonl", "--json", "-o", "out.jsonl").stdout)["overall"]
+    assert (overall["utterances"], overall["word_error"]["mixture"]) == (40, 0)
+    assert json.loads(run("out.jsonl", "--json").stdout)["overall"]["utterances"] == 40
+
+
+def test_a_first_hypothesis_is_no_transcript_even_if_another_scores_higher(run):
+    rewrite(lambda row, _: row.update(text=row["nbest"][-1]["text"], nbest=row["nbest"][::-1]))
+    assert "needs each row's transcript" in run("lists.jsonl", "--json").stderr
+
+
+def test_empty_texts_are_no_transcripts():
+    assert transcripts([Utterance("", nbest=[Hypothesis("yes")])]) == [None]
 
 
 def test_with_no_weight_the_recognizer_decides(run):

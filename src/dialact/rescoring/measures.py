@@ -74,7 +74,9 @@ class Measures:
 
 
 def measure(rescorer: Rescorer, balances: Mapping[str, Balance]) -> Measures:
-    lists, transcripts = rescorer.lists, rescorer.transcripts()
+    """Over the lists that have a transcript."""
+    lists, transcripts = rescorer.lists, rescorer.true_lists()
+    known = np.array([truth is not None for truth in rescorer.truths])
     totals = {name: lists.totals(own, balances[name]) for name, own in rescorer.language(lists).items()}
     totals = {RECOGNIZER: lists.recognizer, **totals, BEST_IN_LIST: -rescorer.errors.astype(float)}
     errors = {name: rescorer.errors[lists.best(own)] for name, own in totals.items()}
@@ -89,12 +91,12 @@ def measure(rescorer: Rescorer, balances: Mapping[str, Balance]) -> Measures:
             {name: float(np.exp(-own[chosen].sum() / (words + count))) for name, own in chances.items()},
         )
 
-    acts, counts = np.unique(rescorer.acts[rescorer.acts >= 0], return_counts=True)
+    acts, counts = np.unique(rescorer.acts[known & (rescorer.acts >= 0)], return_counts=True)
     tags = rescorer.tagger.scheme.tags
     return Measures(
-        figures(np.ones(len(rescorer.rows), dtype=bool)),
+        figures(known),
         {
-            tags[act]: figures(rescorer.acts == act)
+            tags[act]: figures(known & (rescorer.acts == act))
             for act in acts[np.argsort(-counts, kind="stable")].tolist()
         },
         {name: balances[name] for name in chances},

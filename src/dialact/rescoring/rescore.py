@@ -1,4 +1,4 @@
-"""Ranking hypotheses by a mixture of the acts' word models, and measuring what that gains."""
+"""Ranking hypotheses by a mixture of the acts' word models."""
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from dialact.conversation import Conversation, Hypothesis, Utterance, by_start
 from dialact.errors import InputError, ModelError
 from dialact.labelled import as_heard, labels_of, relabelled, tags_of
-from dialact.sources.ngram.ranking import Balance, Lists, has_transcripts, hypotheses, word_errors
+from dialact.sources.ngram.ranking import TRANSCRIPT, Balance, Lists, hypotheses, transcripts, word_errors
 from dialact.sources.ngram.source import Ngrams
 from dialact.sources.ngram.tokens import spoken
 from dialact.tagger.decoder import log_softmax
@@ -21,8 +21,6 @@ from dialact.tagger.tagger import Tagger
 
 log = logging.getLogger(__name__)
 
-TRANSCRIPT = "reference_text"
-"""The extra field that keeps a row's transcript when the best hypothesis takes over its text."""
 BASELINE, MIXTURE, ORACLE = "baseline", "mixture", "oracle"
 _FAINTEST = -300.0
 
@@ -54,17 +52,16 @@ class Rescorer:
 
     @cached_property
     def rows(self) -> list[Utterance]:
-        """The utterances that have a list, with the transcript as text where there is one."""
-        return [
-            replace(u, text=str(u.extra[TRANSCRIPT])) if u.extra.get(TRANSCRIPT) is not None else u
-            for conversation in self.conversations
-            for u in conversation
-            if u.nbest
-        ]
+        """The utterances that have a list."""
+        return [u for conversation in self.conversations for u in conversation if u.nbest]
 
     @cached_property
+    def truths(self) -> list[str | None]:
+        return transcripts(self.rows)
+
+    @property
     def transcribed(self) -> bool:
-        return has_transcripts(self.rows) or any(TRANSCRIPT in row.extra for row in self.rows)
+        return any(self.truths)
 
     @cached_property
     def lists(self) -> Lists:
@@ -72,7 +69,7 @@ class Rescorer:
 
     @cached_property
     def errors(self) -> NDArray[np.intp]:
-        return word_errors(self.rows)
+        return word_errors(self.rows, self.truths)
 
     @cached_property
     def acts(self) -> NDArray[np.intp]:
@@ -106,9 +103,10 @@ class Rescorer:
             found[ORACLE] = np.where(acts < 0, mixture, lists.given_act[np.arange(len(acts)), acts])
         return found
 
-    def transcripts(self) -> Lists:
+    def true_lists(self) -> Lists:
         """The true words, as lists of one."""
-        return word_models(self.tagger).lists([Utterance(" ".join(spoken(u.text))) for u in self.rows])
+        said = [Utterance(" ".join(spoken(truth or ""))) for truth in self.truths]
+        return word_models(self.tagger).lists(said)
 
     def fitted(self) -> dict[str, Balance]:
         """For each language model, the balance with the fewest word errors on these lists."""
@@ -125,12 +123,13 @@ class Rescorer:
         return [replace(c, utterances=[next(rows) if u.nbest else u for u in c]) for c in self.conversations]
 
     def _reranked(self, totals: NDArray[np.float64]) -> Iterator[Utterance]:
-        for row, (first, stop) in zip(self.rows, pairwise([*self.lists.starts, len(totals)]), strict=True):
+        bounds = pairwise([*self.lists.starts, len(totals)])
+        for row, truth, (first, stop) in zip(self.rows, self.truths, bounds, strict=True):
             scores = log_softmax(totals[first:stop]).round(4).tolist()
             ranked = sorted(
                 map(Hypothesis, (h.text for h in hypotheses(row)), scores), key=lambda h: -h.score
             )
-            extra = row.extra | {TRANSCRIPT: row.text} if self.transcribed else row.extra
+            extra = row.extra if truth is None else row.extra | {TRANSCRIPT: truth}
             if spoken(ranked[0].text) != spoken(row.text):  # else its spelling and word times still hold
                 row = replace(row, text=ranked[0].text, words=())
             yield replace(row, nbest=ranked, extra=extra)

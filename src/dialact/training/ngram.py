@@ -13,7 +13,7 @@ from dialact.conversation import Conversation, Utterance
 from dialact.errors import InputError
 from dialact.labelled import MEMBER
 from dialact.schemes import Scheme
-from dialact.sources.ngram.ranking import has_transcripts, word_errors
+from dialact.sources.ngram.ranking import transcripts, word_errors
 from dialact.sources.ngram.smoothing import SMOOTHING, estimate
 from dialact.sources.ngram.source import Member, Ngrams, Scales
 from dialact.sources.ngram.tokens import bare, is_punctuated, tokens
@@ -121,9 +121,10 @@ class _Tuning:
             for weight, fluency in product((0.3, 1, 2, 4, 8, 30), (0, 0.25, 0.5, 1))
         )
         scales = max(candidates, key=lambda own: self.merit(own.evidence(lists)))
-        if not has_transcripts(self.rows):
+        if not any(truths := transcripts(self.rows)):
             return replace(draft, scales=scales)
-        errors, mixture = word_errors(self.rows), lists.mixture(log_softmax(self.prior + self.context))
+        errors = word_errors(self.rows, truths)
+        mixture = lists.mixture(log_softmax(self.prior + self.context))
         return replace(
             draft, scales=scales, balances=[lists.fit(own, errors) for own in (lists.pooled, mixture)]
         )

@@ -11,6 +11,8 @@ from dialact.conversation import Hypothesis, Utterance
 from dialact.sources.ngram.tokens import spoken
 from dialact.tagger.roles import Scores
 
+TRANSCRIPT = "reference_text"
+"""The extra field with a row's true words, where its text is a hypothesis. None means unknown."""
 _WEIGHTS = np.geomspace(0.01, 30, 29) / 3
 _BONUSES = np.arange(-2, 7.5, 0.5)
 _CLEAR_GAIN = 3
@@ -82,19 +84,28 @@ def best_text(utterance: Utterance) -> str:
     return max(hypotheses(utterance), key=lambda hypothesis: hypothesis.score).text
 
 
-def has_transcripts(utterances: Sequence[Utterance]) -> bool:
-    """Whether the text beside the lists is a transcript. Where a file has none, it is the best hypothesis."""
-    return any(u.nbest and spoken(u.text) != spoken(best_text(u)) for u in utterances)
+def transcripts(utterances: Sequence[Utterance]) -> list[str | None]:
+    """The true words of each, or None. The texts count only if one of them can't be the recognizer's."""
+    texts_are_true = any(map(_corrects_the_recognizer, utterances))
+    found = (u.extra.get(TRANSCRIPT, u.text if texts_are_true else None) for u in utterances)
+    return [None if text is None else str(text) for text in found]
 
 
-def word_errors(utterances: Sequence[Utterance]) -> NDArray[np.intp]:
-    """Each hypothesis' edit distance from its utterance's text, in words, ignoring case and punctuation."""
+def _corrects_the_recognizer(utterance: Utterance) -> bool:
+    if not utterance.nbest or TRANSCRIPT in utterance.extra:
+        return False
+    return spoken(utterance.text) not in ([], spoken(utterance.nbest[0].text), spoken(best_text(utterance)))
+
+
+def word_errors(utterances: Sequence[Utterance], truths: Sequence[str | None] = ()) -> NDArray[np.intp]:
+    """Each hypothesis' edit distance in words from the truth, ignoring case and punctuation.
+
+    By default the truth is the text. Where it is None there are no errors, so the list favours no ranking.
+    """
     from rapidfuzz.distance.Levenshtein import distance
 
-    truths = (spoken(u.text) for u in utterances)
-    errors = [
-        distance(truth, spoken(text))
-        for utterance, truth in zip(utterances, truths, strict=True)
-        for text, _ in hypotheses(utterance)
-    ]
+    errors = []
+    for utterance, truth in zip(utterances, truths or [u.text for u in utterances], strict=True):
+        said = spoken(truth or "")
+        errors += [0 if truth is None else distance(said, spoken(text)) for text, _ in hypotheses(utterance)]
     return np.array(errors, dtype=np.intp)
