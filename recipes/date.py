@@ -19,7 +19,9 @@ from dialact.date.files import DATA
 from dialact.date.labels import META, date_scheme, parse
 from dialact.date.tasks import load_tasks
 from dialact.schemes import load_scheme
-from dialact.sources.date import DateModel, Linear, examples
+from dialact.sources.date.features import examples
+from dialact.sources.date.linear import Linear
+from dialact.sources.date.source import DateModel
 from dialact.sources.patterns.book import PatternBook
 from dialact.sources.patterns.source import Patterns
 from dialact.tables import percent
@@ -107,7 +109,12 @@ def labelled(conversations: Iterable[Conversation], most: int | None = None) -> 
                 found.append((example.features, label.kind))
     chance.shuffle(found)
     seen: Counter[str] = Counter()
-    return [pair for pair in found if seen.update([pair[1]]) or not most or seen[pair[1]] <= most]
+    kept = []
+    for features, kind in found:
+        seen[kind] += 1
+        if not most or seen[kind] <= most:
+            kept.append((features, kind))
+    return kept
 
 
 def learned(pairs: list[tuple[list[str], str]]) -> Linear:

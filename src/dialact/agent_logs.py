@@ -10,9 +10,10 @@ from dialact.api import Model, tagger_for
 from dialact.conversation import Conversation
 from dialact.date.agents import said_by_agent, with_agent
 from dialact.date.labels import parse
-from dialact.date.measures import Effort, by_system
+from dialact.date.measures import Effort
 from dialact.date.paradise import Paradise, regress
 from dialact.date.ratings import match_ratings
+from dialact.date.systems import by_system
 from dialact.date.tasks import load_tasks
 from dialact.errors import InputError, ModelError
 from dialact.inputs import PathLike, Reader, find_inputs
@@ -128,7 +129,8 @@ def _read(
     if not any(found):
         raise InputError("the logs hold no utterance")
     name = agent or reader.agent
-    return with_agent(found, name) if name or not all(own.agents for own in found) else found
+    guessed = zip(found, with_agent(found, name), strict=True)
+    return [own if own.agents and not name else guess for own, guess in guessed]
 
 
 def _tagged(tagger: Tagger, logs: Sequence[Conversation]) -> Iterator[Conversation]:

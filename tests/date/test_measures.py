@@ -5,6 +5,7 @@ import dialact
 from dialact import Conversation, Utterance
 from dialact.conversation import INTERPOLATED
 from dialact.date.measures import Effort
+from dialact.date.ratings import match_ratings
 from dialact.errors import InputError
 
 ASK, SORRY = "about-task:request-info:date", "about-communication:apology:meta"
@@ -123,3 +124,22 @@ def test_a_name_that_two_systems_share_needs_a_system_column():
     assert [row["rating"] for row in dialact.paradise(effort, rows).systems] == [1.5, 4.5]
     with pytest.raises(InputError, match="add a system column"):
         dialact.paradise(effort, [{"conversation": "c1", "rating": 1}])
+
+
+def test_a_rating_of_another_system_is_not_given_to_a_dialogue_of_the_same_name():
+    dialogues = Effort.of({"v1": [dialogue(1, "c1")]}).dialogues
+    rows = [
+        {"conversation": "c1", "rating": rating, "system": name} for name, rating in (("V1", 2), ("v2", 5))
+    ]
+    assert match_ratings(dialogues, rows)[0].value == 2
+
+
+def test_one_empty_cell_does_not_blank_the_mean_of_several_ratings():
+    rows = [{"conversation": "c1", "rating": 2, "success": cell} for cell in ("yes", None)]
+    assert match_ratings(Effort.of({"": [dialogue(1, "c1")]}).dialogues, rows)[0] == (2, {"success": 1})
+
+
+def test_a_log_keeps_its_named_agent_beside_one_that_has_none():
+    named = Conversation([Utterance("Hello.", "Ava"), Utterance("Hi.", "Ben")], agents=frozenset(["Ava"]))
+    table = dialact.measure([named, dialogue(1)]).per_dialogue()
+    assert [row["utterances"] for row in table if row["category"] == "all"] == [1, 3]

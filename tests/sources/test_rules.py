@@ -95,3 +95,9 @@ def test_one_dimension_can_be_trained_and_scored(model):
     assert dialact.evaluate(talk, domains).agreement.accuracy == 1
     scores = dialact.evaluate(talk, model, classes="speech-act").agreement
     assert set(scores.acts) == {"request-info", "apology", "present-info", "implicit-confirm"}
+
+
+def test_an_agent_known_only_by_its_labels_stays_known_in_every_held_out_part():
+    rows = [Utterance("What day?", "Ava", act=ASK), Utterance("Sorry?", "Ava", act=SORRY)]
+    talk = Conversation([*rows, *[Utterance("um", "Ben")] * 4] * 3)
+    assert "cross-validation, 6 utterances" in str(dialact.train(talk, method="rules").card.scores)

@@ -26,12 +26,8 @@ def with_agent(conversations: Sequence[Conversation], name: str | None = None) -
 
 
 def said_by_agent(conversation: Conversation) -> list[bool]:
-    """For each row, whether it is the agent's. Failing a name, the agent is whoever has labels."""
-    agents: frozenset[str | None] = (
-        conversation.agents
-        or with_agent([conversation])[0].agents
-        or frozenset(row.speaker for row in conversation if row.label is not None)
-    )
+    """For each row, whether it is the agent's."""
+    agents = _agents(conversation)
     if conversation and not agents:
         raise InputError(
             f"{_place(conversation)}: can't tell who the agent is: {_who(conversation.speakers)}. "
@@ -43,6 +39,21 @@ def said_by_agent(conversation: Conversation) -> list[bool]:
 def to_label(conversation: Conversation, scheme: Scheme) -> list[bool]:
     """For each row, whether the scheme has a label for it."""
     return said_by_agent(conversation) if scheme.agent_only else [True] * len(conversation)
+
+
+def remembering_agent(conversation: Conversation) -> Conversation:
+    """So that a part of it still knows the agent, even if the agent is silent there."""
+    agents = _agents(conversation)
+    return conversation if None in agents else replace(conversation, agents=frozenset(filter(None, agents)))
+
+
+def _agents(conversation: Conversation) -> frozenset[str | None]:
+    """Failing a name, the agent is whoever has labels."""
+    return (
+        conversation.agents
+        or with_agent([conversation])[0].agents
+        or frozenset(row.speaker for row in conversation if row.label is not None)
+    )
 
 
 def _place(conversation: Conversation) -> object:

@@ -3,13 +3,10 @@
 Each table is a list of flat dicts, ready for `pandas.DataFrame` or `csv.DictWriter`.
 """
 
-import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
-from statistics import NormalDist
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,7 +15,9 @@ from numpy.typing import NDArray
 from dialact import words
 from dialact.conversation import INTERPOLATED, Conversation, Utterance
 from dialact.date.agents import said_by_agent
+from dialact.date.estimates import Estimate, ratio_of_sums
 from dialact.date.labels import BOTH, DIMENSIONS, parse, require
+from dialact.date.systems import system_of
 
 Table = list[dict[str, Any]]
 
@@ -27,12 +26,6 @@ KIND = "kind"
 """Domain and speech act together, which tells an apology for mishearing from one for a full hotel."""
 TOTAL = ("all", "all")
 UNLABELLED, MIXED = "unlabelled", "mixed"
-FEWEST_DIALOGUES = 5
-"""With fewer, a table gives no interval."""
-MOST_SYSTEMS = 8
-"""More files or folders than this are taken for one system's days or batches."""
-SYSTEM = "system"
-"""The field of a row that names the system which it comes from."""
 
 _ORDER = ("all", *DIMENSIONS, KIND)
 
@@ -40,28 +33,6 @@ _ORDER = ("all", *DIMENSIONS, KIND)
 class Dialogue(NamedTuple):
     system: str
     conversation: Conversation
-
-
-class _Estimate(NamedTuple):
-    value: float | None
-    variance: float | None = None
-    size: int = 0
-
-    def interval(self) -> tuple[float | None, float | None]:
-        if self.value is None or self.variance is None:
-            return None, None
-        reach = _t(self.size - 1) * self.variance**0.5
-        return self.value - reach, self.value + reach
-
-    def minus(self, other: "_Estimate") -> "_Estimate":
-        if self.value is None or other.value is None:
-            return _Estimate(None)
-        if self.variance is None or other.variance is None:
-            return _Estimate(self.value - other.value)
-        variance = self.variance + other.variance
-        spread = self.variance**2 / (self.size - 1) + other.variance**2 / (other.size - 1)
-        freedom = variance**2 / spread if spread else self.size  # Welch and Satterthwaite
-        return _Estimate(self.value - other.value, variance, round(freedom) + 1)
 
 
 @dataclass(frozen=True)
@@ -149,7 +120,7 @@ class Effort:
             if mean.size and old_mean.size
         ]
 
-    def _estimates(self, system: str) -> Iterator[tuple[dict[str, str], _Estimate, _Estimate]]:
+    def _estimates(self, system: str) -> Iterator[tuple[dict[str, str], Estimate, Estimate]]:
         own = self.amounts[[dialogue.system == system for dialogue in self.dialogues]]
         for number, unit in enumerate(UNITS):
             known = own[~np.isnan(own[:, 0, number]), :, number]
@@ -157,32 +128,7 @@ class Effort:
                 if category == MIXED and unit != "seconds":
                     continue
                 key = {"dimension": dimension, "category": category, "unit": unit}
-                yield key, _ratio(amounts, np.ones(len(known))), _ratio(amounts, known[:, 0])
-
-
-def by_system(logs: Sequence[Conversation]) -> dict[str, list[Conversation]]:
-    """Where rows name no system, each folder of logs is one, and so is each file of many."""
-    sizes = Counter(log.source for log in logs)
-    places = {
-        source: source.absolute() if size > 1 else source.absolute().parent
-        for source, size in sizes.items()
-        if source
-    }
-    if len(places) < len(sizes):
-        return {"agent": list(logs)}
-    root = Path(os.path.commonpath(list(places.values())))
-    names = {source: (*place.relative_to(root).parts, root.name)[0] for source, place in places.items()}
-    if len(set(names.values())) > MOST_SYSTEMS:
-        return {root.name: list(logs)}
-    systems: dict[str, list[Conversation]] = {}
-    for log in logs:
-        systems.setdefault(names[log.source or root], []).append(log)
-    return systems
-
-
-def system_of(conversation: Conversation) -> str | None:
-    named = (row.extra.get(SYSTEM) for row in conversation)
-    return next((str(name) for name in named if isinstance(name, str | int | float)), None)
+                yield key, ratio_of_sums(amounts, np.ones(len(known))), ratio_of_sums(amounts, known[:, 0])
 
 
 def _tally(conversation: Conversation) -> dict[tuple[str, str], list[float]]:
@@ -225,29 +171,7 @@ def _categories(row: Utterance, conversation: Conversation) -> set[tuple[str, st
     return {TOTAL, ("domain", label.domain), ("speech-act", label.speech_act), (KIND, label.kind), *tasks}
 
 
-def _ratio(part: NDArray[np.float64], whole: NDArray[np.float64]) -> _Estimate:
-    """A ratio of sums, with its variance when dialogues are the independent samples (the delta method)."""
-    count, total = len(part), float(whole.sum())
-    if not total:
-        return _Estimate(None, None, count)
-    ratio = float(part.sum()) / total
-    if count < FEWEST_DIALOGUES:
-        return _Estimate(ratio, None, count)
-    return _Estimate(ratio, float(np.var(part - ratio * whole, ddof=1)) * count / total**2, count)
-
-
-def _t(freedom: int) -> float:
-    """Student's 97.5% point by the Cornish-Fisher series: within 0.01 from four degrees of freedom."""
-    z = NormalDist().inv_cdf(0.975)
-    terms = (
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-    )
-    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
-
-
-def _columns(name: str, estimate: _Estimate, most: float | None = None) -> dict[str, float | None]:
+def _columns(name: str, estimate: Estimate, most: float | None = None) -> dict[str, float | None]:
     """A value and its 95% interval, which stays between 0 and `most` if that is given."""
     values = zip((name, f"{name}_low", f"{name}_high"), (estimate.value, *estimate.interval()), strict=True)
     return {

@@ -8,7 +8,8 @@ from pathlib import Path, PurePosixPath
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from dialact.date.measures import SYSTEM, Dialogue
+from dialact.date.measures import Dialogue
+from dialact.date.systems import SYSTEM
 from dialact.errors import InputError
 from dialact.formats import read_table
 from dialact.formats.document import at
@@ -63,10 +64,14 @@ def match_ratings(
                     found[place].append(numbers)
     if len(found) < len(dialogues):
         log.warning("%d of %d dialogues have no rating", len(dialogues) - len(found), len(dialogues))
-    means = {place: [fmean(cells) for cells in zip(*given, strict=True)] for place, given in found.items()}
+    means = {place: map(_mean, zip(*own, strict=True)) for place, own in found.items()}
     return {
         place: Rating(value, dict(zip(extras, rest, strict=True))) for place, (value, *rest) in means.items()
     }
+
+
+def _mean(numbers: Iterable[float]) -> float:
+    return fmean([number for number in numbers if not math.isnan(number)] or [math.nan])
 
 
 def _fields(dialogue: Dialogue) -> dict[str, Any]:
@@ -110,11 +115,13 @@ def _places(
             loose[spelling.casefold()].append(place)
 
     names = [as_name(row.get(key), key) or "" for row in rows]
+    stated = [(as_name(row.get(system), system) or "").casefold() if system else "" for row in rows]
+    if {dialogue.system.casefold() for dialogue in dialogues}.isdisjoint(stated):
+        stated = [""] * len(rows)  # the column means something else
     places: list[int | None] = []
-    for name, row in zip(names, rows, strict=True):
+    for name, own_system in zip(names, stated, strict=True):
         found = exact.get(name) or loose.get(name.casefold(), []) if name else []
-        if system and len(found) > 1:
-            found = [p for p in found if dialogues[p].system == as_name(row.get(system), system)] or found
+        found = [place for place in found if own_system in ("", dialogues[place].system.casefold())]
         if len(found) > 1:
             systems = ", ".join(dict.fromkeys(dialogues[place].system for place in found))
             raise InputError(f"'{name}' names {len(found)} dialogues; add a system column ({systems})")

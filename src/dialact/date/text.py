@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
-from dialact.date.measures import FEWEST_DIALOGUES, KIND, Effort
+from dialact.date.estimates import FEWEST_DIALOGUES
+from dialact.date.measures import KIND, Effort
 from dialact.date.paradise import FOLDS, Paradise
 from dialact.tables import percent, printable, table
 

@@ -6,7 +6,7 @@ from dialact.errors import ModelError
 from dialact.tagger.roles import Source
 
 SOURCES = {
-    "date": "dialact.sources.date:DateModel",
+    "date": "dialact.sources.date.source:DateModel",
     "embedding": "dialact.sources.embedding.source:Embedding",
     "encoder": "dialact.sources.encoder.runtime:Encoder",
     "intonation": "dialact.sources.intonation:Intonation",

@@ -12,7 +12,9 @@ from dialact.date.labels import date_scheme, parse, require, serves_task
 from dialact.date.tasks import TaskModel
 from dialact.errors import ModelError
 from dialact.labelled import in_scheme, labels_of
-from dialact.sources.date import CUED, DateModel, Linear, examples
+from dialact.sources.date.features import examples
+from dialact.sources.date.linear import Linear
+from dialact.sources.date.source import CUED, DateModel
 from dialact.sources.patterns.book import PatternBook
 from dialact.sources.patterns.source import Patterns
 from dialact.tagger.decoder import log_softmax

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialact.conversation import Conversation
+from dialact.date.agents import remembering_agent
 from dialact.date.labels import scheme_for
 from dialact.errors import InputError
 from dialact.labelled import Labelled, for_scheme, in_scheme, labels_of, plain_label, relabelled
@@ -50,6 +51,8 @@ def examples(
     given = for_scheme(data.conversations, scheme)
     scheme = scheme_for(scheme, labels_of(given), every_task=bool(classes))
     conversations = in_scheme(given, scheme, strict=True)
+    if scheme.agent_only:
+        conversations = list(map(remembering_agent, conversations))
     task: dict[str, str | None] = {}
     if classes:
         scheme, task = subtask(scheme, classes)

@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from dialact.conversation import Conversation, Utterance
-from dialact.date.measures import system_of
 from dialact.date.phrases import tokens
+from dialact.date.systems import system_of
 from dialact.date.tasks import TaskModel
+from dialact.sources.ngram.ranking import best_text
 
 Features = dict[str, Any]
 """A set of texts, a number or a symbol under each name."""
@@ -63,8 +64,7 @@ def features(
 
 def _heard(turn: Sequence[Utterance], tasks: TaskModel) -> Features:
     """The other speaker's last turn. `said` is its transcript, where it has an N-best list too."""
-    best = [max(row.nbest, key=lambda guess: guess.score).text if row.nbest else row.text for row in turn]
-    heard = tokens(" ".join(best))
+    heard = tokens(" ".join(map(best_text, turn)))
     said = tokens(" ".join(row.text for row in turn if row.nbest))
     return {
         "heard": frozenset(heard),
