@@ -42,7 +42,7 @@ CARD = Card(
 )
 
 
-def as_heard(call: Conversation, *, one_channel: bool = False) -> Conversation:
+def as_stretches(call: Conversation, *, one_channel: bool = False) -> Conversation:
     """The stretches of speech that a recording would give, each with the act that fills most of it."""
     sides = defaultdict(list)
     for row in call:
@@ -61,8 +61,8 @@ def as_heard(call: Conversation, *, one_channel: bool = False) -> Conversation:
 
 FORMS = {
     "utterances given": lambda call: call,
-    "stretches of speech, a channel each": as_heard,
-    "stretches of speech, one channel": lambda call: as_heard(call, one_channel=True),
+    "stretches of speech, a channel each": as_stretches,
+    "stretches of speech, one channel": lambda call: as_stretches(call, one_channel=True),
 }
 
 

@@ -33,8 +33,8 @@ from dialact.training.encoder.network import pretrained
 from dialact.training.encoder.optimize import Recipe
 
 DATA = Path(__file__).with_name("data")
-MAPPING = tomllib.loads((DATA / "query-intents.toml").read_text())
-WRITTEN = tomllib.loads((DATA / "query-examples.toml").read_text())
+MAPPING = tomllib.loads((DATA / "query-intents.toml").read_text(encoding="utf-8"))
+WRITTEN = tomllib.loads((DATA / "query-examples.toml").read_text(encoding="utf-8"))
 SCHEME = load_scheme("query")
 NONE = "none"
 TYPES = [tag for tag in SCHEME.tags if tag != NONE]
@@ -151,7 +151,9 @@ def off_topic(texts: Sequence[str], rng: Random) -> Iterator[str]:
         )
 
 
-def plain(corpora: Path, taught: Collection[Intent], said: Sequence[str], rng: Random) -> list[Example]:
+def drawn_examples(
+    corpora: Path, taught: Collection[Intent], said: Sequence[str], rng: Random
+) -> list[Example]:
     drawn = [Example(text, NONE) for text in rng.sample(said, REMARKS)]
     drawn += [Example(gibberish(rng), NONE) for _ in range(GIBBERISH)]
     for intent in taught:
@@ -185,7 +187,7 @@ def rows(examples: Sequence[Example]) -> Conversation:
 
 
 def trained(corpora: Path, taught: Sequence[Intent]) -> Tagger:
-    draw = functools.partial(plain, corpora, taught, remarks(corpora))
+    draw = functools.partial(drawn_examples, corpora, taught, remarks(corpora))
     drawn = draw(rng := Random(0))
     sample = [*epoch(drawn, rng, swap=False)]
     bert, tokenizer = pretrained(RECIPE.base)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 import subprocess
 import sys
 from random import Random
@@ -22,7 +23,6 @@ from dialact.training.embedding.gate import fit_threshold
 from dialact.training.embedding.pretrained import sentence_network
 from dialact.training.embedding.regression import Regression
 from dialact.training.folds import by_conversation
-from dialact.training.options import TrainOptions
 
 
 def lone(texts):
@@ -168,7 +168,7 @@ def test_talk_is_judged_in_context_and_never_rejected(base):
     ],
 )
 def test_auto_goes_by_size_and_shape(conversations, method):
-    assert choose(conversations, Scheme.of_labels("ab"), TrainOptions()) == method
+    assert choose(conversations, Scheme.of_labels("ab")) == method
 
 
 def test_the_base_goes_by_language_and_shape():
@@ -181,6 +181,12 @@ def test_the_base_goes_by_language_and_shape():
 def test_a_folder_that_is_no_encoder_is_named(rows, tmp_path):
     with pytest.raises(DialactError, match=r"needs config\.json"):
         dialact.train(rows, settings={"base": str(tmp_path)})
+
+
+def test_a_damaged_tokenizer_gets_one_line(base, rows, tmp_path):
+    (shutil.copytree(base, tmp_path / "base") / "tokenizer.json").write_text("{}")
+    with pytest.raises(DialactError, match="not a sentence encoder"):
+        dialact.train(rows, settings={"base": str(tmp_path / "base")})
 
 
 def test_the_encoder_method_fine_tunes_on_rows_and_on_talk(base, rows, tmp_path):

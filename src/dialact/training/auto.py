@@ -7,7 +7,6 @@ from statistics import median
 from dialact.conversation import Conversation
 from dialact.schemes import Scheme
 from dialact.training.examples import is_talk
-from dialact.training.options import TrainOptions
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +16,7 @@ DOCUMENT_WORDS = 150
 """From about this length on, an encoder reads only a text's beginning."""
 
 
-def choose(conversations: Sequence[Conversation], scheme: Scheme, options: TrainOptions) -> str:
+def choose(conversations: Sequence[Conversation], scheme: Scheme) -> str:
     """What `--method auto` stands for: a name from METHODS, or several joined by "+".
 
     It goes by the data alone, never by what is installed, so the same command gives the same model anywhere.

@@ -45,7 +45,7 @@ class Method(NamedTuple):
 def methods_for(conversations: Sequence[Conversation], scheme: Scheme, options: TrainOptions) -> list[Method]:
     """The trainers that the options name, each with its own settings."""
     method = options.method.strip().lower()
-    named = choose(conversations, scheme, options) if method == "auto" else method
+    named = choose(conversations, scheme) if method == "auto" else method
     names = list(dict.fromkeys(name.strip() for name in named.split("+")))
     if unknown := [name for name in names if name not in METHODS]:
         raise InputError(

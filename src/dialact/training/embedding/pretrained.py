@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper
-from safetensors import SafetensorError
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
@@ -46,9 +45,10 @@ def pretrained(base: str, threads: int) -> Embedder:
         if config["model_type"] not in _FIRST_PLACE:
             raise ValueError(f"it is {config['model_type']}, not one of {', '.join(_FIRST_PLACE)}")
         network = sentence_network(load_file(folder / WEIGHTS), config)
-    except (OSError, KeyError, TypeError, ValueError, SafetensorError) as error:
+        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    except Exception as error:  # the tokenizer raises a bare Exception
         raise ModelError(f"{base}: not a sentence encoder that dialact can run: {error}") from error
-    return Embedder(network, Tokenizer.from_file(str(folder / TOKENIZER)), threads, REMEMBERED)
+    return Embedder(network, tokenizer, threads, REMEMBERED)
 
 
 def folder_of(base: str) -> Path:

@@ -72,7 +72,8 @@ def fit(
     regression = Regression.fit(points, targets, points[kept], RIDGE_IN_TALK if in_talk else RIDGE_ALONE)
     threshold = None if in_talk else settings.threshold or None
     if settings.reject and not (in_talk or threshold):
-        real = [n for n, e in enumerate(examples) if e not in described and _in_scope(scheme, e.act)]
+        invented = set(described)
+        real = [n for n, e in enumerate(examples) if e not in invented and _in_scope(scheme, e.act)]
         tried = rng.permutation(np.array(real, np.intp))[:LEFT_OUT]
         familiar = _left_out_familiarity(regression, points, targets, tried, kept, features.width)
         threshold = within_bounds(fit_threshold(familiar, settings.reject), len(scheme))
