@@ -19,7 +19,9 @@ from playwright.sync_api import Browser, sync_playwright
 
 from dialact.conversation import Conversation, Utterance, Word
 from dialact.corpora import ami
-from dialact.report import page
+from dialact.insight.analysis import Analysis
+from dialact.report.html import render
+from dialact.schemes import load_scheme
 from dialact.speech import audio
 from dialact.tables import table
 
@@ -82,7 +84,7 @@ def visit(browser: Browser, path: Path) -> list[float]:
 
 def measured(browser: Browser, meeting: Conversation, path: Path) -> list[str]:
     started = time.process_time()
-    path.write_text(page([meeting]), encoding="utf-8")
+    path.write_text("".join(render([Analysis(meeting, load_scheme("ami"))])), encoding="utf-8")
     writing = time.process_time() - started
     medians = np.median([visit(browser, path) for _ in range(3)], axis=0)
     size = path.stat().st_size / 1e6

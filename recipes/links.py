@@ -1,6 +1,6 @@
 """Fit the weights that link answers to questions, on the adjacency pairs of AMI's training meetings.
 
-Each meeting is seen three ways, so that one model serves them all: with the corpus's acts, with the default
+Each meeting is seen three ways, so that one model serves them all: with the corpus's acts, with a
 model's acts, and with those but no times.
 """
 
@@ -12,6 +12,7 @@ import numpy as np
 import tomli_w
 
 import dialact
+from dialact.cli import options
 from dialact.conversation import Conversation
 from dialact.corpora import ami
 from dialact.insight.cues import candidates
@@ -54,9 +55,10 @@ def fit(pairs: Iterable[tuple[list[str], bool]]) -> dict[str, float]:
 
 @click.command()
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
-def main(corpus: Path) -> None:
+@options.model
+def main(corpus: Path, model: str) -> None:
     """CORPUS is the folder of AMI's manual annotations."""
-    tagger = dialact.load()
+    tagger = dialact.load(model)
     pairs = (
         pair
         for meeting in ami.read(corpus, "train")

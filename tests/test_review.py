@@ -66,3 +66,13 @@ def test_a_round_of_coding(tmp_path, monkeypatch, suffix):
     )
     CliRunner().invoke(main, [*command[:-1], "next.csv", "--coded", f"coded{suffix}"])
     assert formats.read_table("next.csv")[0]["text"] != "=frost"
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
+def test_a_tagged_file_is_reviewed_but_for_its_coded_rows(tmp_path, monkeypatch, suffix):
+    monkeypatch.chdir(tmp_path)
+    rows = [Utterance("Is it far? I wonder.", "Ann"), Utterance("No.", "Bo", act="nn")]
+    dialact.write(dialact.tag(rows, keep_segments=True), f"tagged{suffix}")
+    assert CliRunner().invoke(main, ["review", f"tagged{suffix}", "-o", "sheet.csv"]).exit_code == 0
+    asked = [row["text"] for row in formats.read_table("sheet.csv") if row["suggested"]]
+    assert asked == ["Is it far? I wonder."]

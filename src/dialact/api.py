@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from dialact import formats, inputs
 from dialact.conversation import Conversation
 from dialact.inputs import PathLike, Reader, Taggable
-from dialact.labelled import Data, Heard, Labelled, as_labelled, validation_split
 from dialact.schemes import Scheme
 from dialact.tagger.folder import check_destination, load, save
 from dialact.tagger.locate import DEFAULT, bundled_names
@@ -18,6 +17,7 @@ from dialact.tagger.tagger import Tagger
 
 if TYPE_CHECKING:
     from dialact.evaluation.evaluate import Evaluation
+    from dialact.labelled import Data, Heard, Labelled
 
 Model: TypeAlias = str | Path | Tagger
 _bundled = functools.cache(load)
@@ -70,13 +70,13 @@ def write(
 
 
 def train(
-    data: Data,
+    data: "Data",
     output: PathLike | None = None,
     *,
     scheme: Scheme | str | Path | None = None,
     classes: str | Sequence[str] = (),
     split: str | None = None,
-    valid: Data = (),
+    valid: "Data" = (),
     reader: Reader | None = None,
     **options: Any,
 ) -> Tagger:
@@ -84,6 +84,7 @@ def train(
 
     The options are the fields of `TrainOptions`, such as `method="ngram"`.
     """
+    from dialact.labelled import as_labelled, validation_split
     from dialact.training.options import TrainOptions
     from dialact.training.train import train
 
@@ -102,30 +103,32 @@ def train(
 
 
 def evaluate(
-    data: Data | Labelled, model: Model = DEFAULT, *, split: str | None = None, **options: Any
+    data: "Data | Labelled", model: Model = DEFAULT, *, split: str | None = None, **options: Any
 ) -> "Evaluation":
     """Score a model on labelled conversations, labelled files, or a split of a public corpus.
 
     The options are `segmentation`, `classes`, `equal_priors` and `words`.
     """
     from dialact.evaluation.evaluate import evaluate
+    from dialact.labelled import as_labelled
 
     return evaluate(tagger_for(model), as_labelled(data, split).conversations, **options)
 
 
 def cross_validate(
-    data: Data | Labelled,
+    data: "Data | Labelled",
     folds: int = 5,
     *,
     by: Literal["conversation", "speaker"] = "conversation",
     scheme: Scheme | str | Path | None = None,
     classes: str | Sequence[str] = (),
     split: str | None = None,
-    words: Heard | None = None,
+    words: "Heard | None" = None,
     **options: Any,
 ) -> "Evaluation":
     """Score a way of training: each part of the data is tagged by a model of the rest. See `train`."""
     from dialact.evaluation.crossvalidation import cross_validate
+    from dialact.labelled import as_labelled
     from dialact.training.examples import examples
     from dialact.training.options import TrainOptions
 

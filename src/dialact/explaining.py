@@ -57,8 +57,8 @@ def explain_tagging(tagger: Tagger, tagged: Conversation, scores: list[Scores] |
         lines += ["", printable(f"{utterance.speaker or '-'}: {utterance.text}")]
         if tagger.scheme.agent_only and utterance.act is None:
             continue
-        verdict = f"{utterance.act} {percent(utterance.confidence)}" if utterance.act else "no act"
-        verdict = verdict if utterance.act else f"{verdict}; nearest {tags[chosen[row]]}"
+        act = tags[chosen[row]]
+        verdict = f"{act} {percent(utterance.confidence)}" if utterance.act else f"no act; nearest {act}"
         lines.append(
             printable(f"  {verdict}, against {tags[rival[row]]} {percent(chances[row, rival[row]])}")
         )

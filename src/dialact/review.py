@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from dialact import formats
 from dialact.conversation import Conversation, Utterance
 from dialact.errors import InputError, OutputError
+from dialact.tagger.guesses import is_guess, without_guesses
+from dialact.tagger.tagger import Tagger
 from dialact.tagger.turns import is_independent
 from dialact.words import letters
 
@@ -23,6 +26,16 @@ NONE = "none"
 class Place(NamedTuple):
     conversation: int
     row: int
+
+
+def tag_afresh(
+    tagger: Tagger, talks: Iterable[Conversation], *, keep_segments: bool = False, any_language: bool = False
+) -> Iterator[Conversation]:
+    """The talk tagged. What a model has tagged before keeps its utterances, but those acts are no labels."""
+    for was_tagged, run in groupby(talks, lambda talk: any(map(is_guess, talk))):
+        yield from tagger.tag_all(
+            map(without_guesses, run), keep_segments=keep_segments or was_tagged, any_language=any_language
+        )
 
 
 def most_useful(

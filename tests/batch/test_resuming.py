@@ -106,3 +106,15 @@ def test_killed_midway_and_run_again_it_gives_the_same_folder(transcripts, tree)
     assert done > 0 and skipped >= 9
     run(output="whole")
     assert tree("out") == tree("whole")
+
+
+def test_an_unknown_format_or_a_loaded_model_is_one_clear_error(transcripts):
+    transcripts(1)
+    for options, cause in [
+        ({"format": "pdf"}, "the formats are"),
+        ({"model": dialact.load()}, "name or folder"),
+    ]:
+        with pytest.raises(dialact.DialactError, match=cause):
+            run(**options)
+    assert not Path("out").exists()
+    assert run(format="CSV") == (1, 0, 0)

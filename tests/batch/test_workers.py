@@ -8,6 +8,7 @@ import pytest
 
 import dialact
 from dialact.batch import running, workers
+from dialact.batch.finding import is_pipe
 from dialact.batch.job import Job, Outcome
 from dialact.batch.processes import Processes
 from dialact.batch.workers import Done, WorkerLostError, spread
@@ -83,3 +84,10 @@ def test_a_worker_loads_the_model_once(transcripts, monkeypatch):
     with mock.patch.dict(os.environ):
         done = [workers.work(order, [source]) for source in find_inputs(["in"])]
     assert load.call_count == 1 and all(outcomes[0].conversations for outcomes, _ in done)
+
+
+@pytest.mark.parametrize(
+    ("path", "piped"), [("-", True), ("/dev/stdin", True), ("/dev/fd/63", True), ("corpus/dev/a.txt", False)]
+)
+def test_a_folder_called_dev_holds_no_pipes(path, piped):
+    assert is_pipe(Input(Path(path), "a")) == piped

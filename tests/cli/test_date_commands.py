@@ -55,7 +55,7 @@ def test_paradise_reads_ratings_that_sit_among_the_logs(logs):
     systems = rows_of(run("paradise", *logs, "--ratings", ratings, "--table", "systems").stdout)
     assert [float(row["rating"]) for row in systems] == [2, 4]
     assert "with DATE" in run("paradise", *logs, "--ratings", ratings).stdout
-    assert "one of the inputs" in run("paradise", *logs, "--ratings", ratings, "-o", ratings, status=2).stderr
+    assert "is an input" in run("paradise", *logs, "--ratings", ratings, "-o", ratings, status=1).stderr
 
 
 def test_coverage_never_overwrites_labels(logs, tmp_path):
@@ -81,3 +81,15 @@ def test_labelling_the_coverage_report_teaches_the_model(logs, tmp_path):
     run("adapt", todo, "-o", tmp_path / "model")
     assert "The other 24 have 1 templates" in run("coverage", *logs, "-m", tmp_path / "model").stdout
     assert act in run("tag", logs[0], "-m", tmp_path / "model", *logs[2:], "--to", "csv").stdout
+
+
+def test_a_log_inside_a_folder_is_never_overwritten(logs):
+    (log := logs[0] / "call.csv").write_text(content := "speaker,text\nAva,What day?\n")
+    assert "is an input" in run("measure", *logs, "-o", log, status=1).stderr
+    assert log.read_text() == content
+
+
+def test_a_dash_is_standard_output(logs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert rows_of(run("measure", *logs, "-o", "-", "--to", "csv").stdout)
+    assert not (tmp_path / "-").exists()

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import dialact
 from dialact.cli import main
+from dialact.tagger.folder import SEGMENTER_LENDER
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TALK = "Ann: Do you live in the city?\nBo: No, I don't.\n"
@@ -115,6 +117,10 @@ def test_a_missing_extra_names_its_install_command():
     [
         (["--help"], {"numpy"}),
         (["tag", "talk.txt"], {"torch", "av", "pandas", "scipy", "huggingface_hub", "py3langid"}),
+        (
+            ["tag", "talk.txt", "-o", "o.csv"],
+            {"dialact.batch.workers", "dialact.batch.ledger", "dialact.corpora"},
+        ),
     ],
 )
 def test_commands_import_only_what_they_need(arguments, heavy):
@@ -145,3 +151,25 @@ def test_evaluate_reads_a_labelled_table():
     Path("gold.csv").write_text("speaker,text,act\nA,Do you like it?,qy\nB,No.,nn\nA,Where is it?,sd\n")
     assert json.loads(run("evaluate", "gold.csv", "--json").stdout)["accuracy"] == pytest.approx(2 / 3)
     assert "66.7%" in run("evaluate", "gold.csv").stdout
+
+
+def test_in_an_input_folder_a_result_is_replaced_but_a_transcript_is_not():
+    Path("notes.csv").write_text(original := "speaker,text\nAnn,Is it far?\n")
+    assert "is an input" in run("tag", ".", "-o", "notes.csv").stderr
+    assert Path("notes.csv").read_text() == original
+    for _ in range(2):
+        assert run("tag", ".", "-o", "all.jsonl", "--keep-segments").exit_code == 0
+        assert len(records(Path("all.jsonl").read_text())) == 3
+
+
+def test_a_borrowed_segmenter_is_named_with_its_licence():
+    Path("own.csv").write_text("speaker,text,act\nA,Is it far?,ask\nB,No.,tell\nA,Is it?,ask\nB,Yes.,tell\n")
+    run("train", "own.csv", "-o", "own", "--method", "keywords")
+    assert dialact.load(SEGMENTER_LENDER).card.licence in run("tag", "talk.txt", "-m", "own").stderr
+    assert run("tag", "talk.txt", "-m", "own", "--keep-segments").stderr == ""
+
+
+def test_explaining_a_model_that_reads_no_words_runs_no_recognizer(monkeypatch):
+    monkeypatch.delattr("dialact.speech.transcribe")
+    tagged = dialact.load("prosody").tag(EXAMPLES / "call.opus")
+    assert run("explain", "prosody", EXAMPLES / "call.opus").stdout.count(", against ") == len(tagged) > 0

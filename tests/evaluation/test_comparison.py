@@ -124,7 +124,13 @@ def test_words_choose_what_the_model_hears(words, act):
 
 
 @pytest.mark.parametrize(
-    "options", [["--method", "ngram"], ["--folds", "3", "-m", "x"], ["--coder", "x", "--folds", "3"]]
+    "options",
+    [
+        ["--method", "ngram"],
+        ["--folds", "3", "-m", "x"],
+        ["--coder", "x", "--folds", "3"],
+        ["--folds", "3", "--ablate", "--words", "best"],
+    ],
 )
 def test_options_that_would_be_ignored_are_refused(options):
     assert run("calls.jsonl", *options).exit_code == 2

@@ -22,6 +22,25 @@ def test_guesses_in_a_partly_coded_file_are_only_context():
     assert (result.utterances, result.accuracy) == (1, 0)
 
 
+def test_so_are_the_unchecked_guesses_in_a_reports_download():
+    rows = talk("qy", "sv")
+    rows[0].confidence, rows[1].extra = 0.9, {"checked": True}
+    result = dialact.evaluate(rows).agreement
+    assert (result.utterances, result.accuracy) == (1, 0)
+
+
+def test_scoring_against_a_models_own_acts_gets_a_note(caplog):
+    dialact.evaluate(talk("qy", "nn"))
+    assert not caplog.text
+    dialact.evaluate(dialact.tag(talk(None, None)))
+    assert "only if someone has checked them" in caplog.text
+
+
+def test_a_model_can_be_measured_on_another_language():
+    said = "Wohnst du in der Stadt?", "Ja, wir sind letztes Jahr umgezogen.", "Das ist ja schön."
+    assert dialact.evaluate([Utterance(text, "A", act="sd") for text in said]).agreement.utterances == 3
+
+
 def test_labels_of_another_scheme_are_an_error():
     with pytest.raises(InputError, match=r"none of the labels \(ask, reply\)"):
         dialact.evaluate(talk("ask", "reply"))

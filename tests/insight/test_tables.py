@@ -9,6 +9,7 @@ from click.testing import CliRunner
 import dialact
 from dialact import Conversation, DialactError, Utterance
 from dialact.cli import main
+from dialact.schemes import OUT_OF_SCOPE, Act, Scheme
 
 #     0    2    4    6    8    10   12   14
 # Ann [qw ]           [sv------]     [qy]
@@ -129,3 +130,21 @@ def test_labels_without_roles_are_not_passed_off_as_having_no_questions():
     Path("coded.csv").write_text("speaker,text,intent\nAnn,Is it late?,parcel\nBo,Yes.,confirm\n")
     assert "coded.csv: no act is known to ask" in run("questions", "coded.csv").stderr
     assert "Is it late?" in run("questions", "coded.csv", "--retag").stdout
+
+
+def test_the_function_takes_a_scheme_and_a_group_that_it_lacks_is_not_zero():
+    acts = (
+        Act("ask", "Ask", "question"),
+        Act("tell", "Tell", "statement"),
+        Act("-", "-", roles=[OUT_OF_SCOPE]),
+    )
+    talk = [Utterance("Where to?", "A", act="ask"), Utterance("Home.", "B", act="tell")]
+    rows = dialact.tabulate(talk, "conversations", scheme=Scheme("own", acts))
+    assert columns(rows, "questions", "question_share", "agreement_share") == [(1, 0.5, None)]
+
+
+def test_the_function_and_the_command_judge_a_files_scheme_as_a_whole():
+    Path("two.csv").write_text("conversation,speaker,text,act\na,A,Ten.,b\nb,A,Done.,deal\n")
+    rows = dialact.tabulate("two.csv", "acts")
+    assert columns(rows, "name") == [("b",), ("deal",)]
+    assert rows == list(map(json.loads, run("acts", "two.csv", "--to", "jsonl").stdout.splitlines()))

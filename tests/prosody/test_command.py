@@ -75,7 +75,7 @@ def test_a_transcript_without_times_or_sound_is_refused(tmp_path):
 def test_the_transcript_is_never_overwritten(call):
     transcript = call.with_suffix(".csv")
     before = transcript.read_text()
-    assert run(call, "--transcript", transcript, "--frames", "-o", transcript).exit_code == 2
+    assert run(call, "--transcript", transcript, "--frames", "-o", transcript).exit_code == 1
     assert transcript.read_text() == before
 
 

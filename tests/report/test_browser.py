@@ -8,7 +8,6 @@ import pytest
 
 import dialact
 from dialact import Conversation, Utterance, Word
-from dialact.report import page
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -44,7 +43,7 @@ def show(browser, tmp_path):
     tab.on("request", lambda r: r.url.startswith("blob:") or "page.html" in r.url or problems.append(r.url))
 
     def opened(*conversations):
-        (tmp_path / "page.html").write_text(page(conversations), encoding="utf-8")
+        (tmp_path / "page.html").write_text(dialact.to_html(conversations), encoding="utf-8")
         tab.goto((tmp_path / "page.html").as_uri())
         return tab
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import dialact
 from dialact import Conversation, Utterance
 from dialact.cli import main
-from dialact.report import contents, notebook, page
+from dialact.report import contents, notebook
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MARKUP = st.lists(st.sampled_from(["</script>", "<!--", "<script>", "&amp;", '"', "$x"]) | st.text()).map(
@@ -38,7 +38,7 @@ def report(*arguments):
 @given(MARKUP)
 def test_any_text_comes_through_whole_and_adds_no_markup(text):
     def made(text):
-        return page([Conversation([Utterance(text, text, act="sd")], text)])
+        return dialact.to_html([Conversation([Utterance(text, text, act="sd")], text)])
 
     assert made(text).count("<") == made("plain").count("<")
     assert data(made(text))["utterances"][0]["text"] == text
@@ -66,7 +66,7 @@ def test_a_bad_input_is_listed_and_only_bad_inputs_leave_the_old_page():
 
 def test_past_the_limit_conversations_are_counted_but_not_embedded(monkeypatch, caplog):
     monkeypatch.setattr(contents, "MOST_UTTERANCES", 2)
-    html = page([Conversation([Utterance("Hi.", act="fp")], str(n)) for n in range(5)])
+    html = dialact.to_html([Conversation([Utterance("Hi.", act="fp")], str(n)) for n in range(5)])
     assert data(html, "conversation-1") and not data(html, "conversation-2")
     assert len(data(html, "contents")["conversations"]["rows"]) == 5
     assert "3 of the 5 conversations" in caplog.text
@@ -88,9 +88,16 @@ def test_a_recording_that_does_not_fit_costs_only_the_sound():
     assert data(result.stdout)["pitch"] is None
 
 
+def test_a_log_with_acts_of_its_own_still_shows_the_agents_effort():
+    row = Utterance(
+        "What day?", "bot", act="about-task:request-info:date", confidence=0.9, reference="request"
+    )
+    assert data(dialact.to_html([row]), "contents")["agents"]["measures"]
+
+
 def test_nothing_to_show_is_an_error():
     with pytest.raises(dialact.DialactError, match="no utterance"):
-        page([Conversation([])])
+        dialact.to_html([Conversation([])])
 
 
 def test_jupyter_gets_a_short_table_with_markup_as_text():

@@ -9,6 +9,9 @@ import pytest
 
 import dialact
 from dialact.formats import WRITE_FORMATS, to_record
+from dialact.inputs import Input
+from dialact.server import Settings, tasks
+from dialact.server.schemas import FileChoices
 
 ROWS = [{"speaker": "Ann", "text": "Are you ready?", "room": 4}, {"speaker": "Bo", "text": "Yeah. Let's go."}]
 TIMED = b"speaker,start,end,text\nAgent,0.1,2.0,How can I help you?\nCaller,2.5,4.0,I left my bike.\n"
@@ -149,3 +152,14 @@ def test_the_docs_need_no_other_host(server):
     links = re.findall(r'(?:src|href)="(.+?)"', server.http.get("/docs").text)
     assert links
     assert all(link.startswith("/") and server.http.get(link).status_code == 200 for link in links)
+
+
+def test_the_report_knows_the_acts_of_the_servers_own_model(tmp_path):
+    (tmp_path / "own.toml").write_text('[acts.ask]\nroles = ["asks"]\n[acts.tell]\n')
+    (coded := tmp_path / "coded.csv").write_text("speaker,text,act\nA,Where to?,ask\nB,Home.,tell\n")
+    dialact.train(coded, tmp_path / "model", method="keywords", scheme=tmp_path / "own.toml")
+    files = tasks.Files(Input(coded, coded.name))
+    assert (
+        b'"status":"answered"'
+        in tasks.report_file(Settings(model=tmp_path / "model"), files, FileChoices()).body
+    )

@@ -47,7 +47,33 @@ def test_an_unknown_name_lists_the_bundled_models():
         dialact.load("nope")
 
 
-def test_a_repository_is_fetched_from_the_hub(folder, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda repository, name: str(folder / name))
-    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda repository: str(folder))
+@pytest.fixture
+def fetched(folder, tmp_path, monkeypatch):
+    """The files asked of a hub that holds `folder`."""
+    names = []
+
+    def download(repository, name):
+        names.append(name)
+        (cached := tmp_path / "cache" / name).parent.mkdir(parents=True, exist_ok=True)
+        return str(shutil.copy(folder / name, cached))
+
+    def from_cache(repository, name):
+        return str(tmp_path / "cache" / name) if name in names else None
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", from_cache)
+    return names
+
+
+def test_a_repository_is_fetched_from_the_hub_once(fetched):
     assert dialact.load("some-lab/acts").tag(TALK) == dialact.tag(TALK)
+    requests = len(fetched)
+    dialact.load("some-lab/acts")
+    assert len(fetched) == requests
+
+
+def test_of_another_kind_of_model_only_the_config_is_fetched(folder, fetched):
+    (folder / "config.json").write_text('{"model_type": "llama"}')
+    with pytest.raises(ModelError, match="not a dialact model"):
+        dialact.load("some-lab/chat")
+    assert fetched == ["config.json"]

@@ -3,10 +3,10 @@ from itertools import product
 import numpy as np
 import pytest
 
-from dialact import Conversation, DialactError, Utterance
+from dialact import Conversation, DialactError, Utterance, read, write
 from dialact.schemes import Scheme
 from dialact.tagger.grammar import Grammar, act_numbers
-from dialact.tagger.turns import Turn, turns
+from dialact.tagger.turns import Turn, is_independent, turns
 
 SCHEME = Scheme.of_labels("aqs")
 
@@ -25,6 +25,13 @@ def test_turns_know_only_same_or_other():
         [other, same],
         [other, other],
     ]
+
+
+def test_a_list_is_still_a_list_once_it_is_written_to_another_file(tmp_path):
+    (tmp_path / "queries.csv").write_text("text\ncall Ann\nplay jazz\n")
+    write(read(tmp_path / "queries.csv"), tmp_path / "tagged.jsonl")
+    assert is_independent(rows := read(tmp_path / "tagged.jsonl"))
+    assert not is_independent(Conversation(rows.utterances, "call 7"))
 
 
 def test_witten_bell_by_hand():

@@ -5,17 +5,21 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from dialact.api import Model, read_all, tagger_for
+from dialact import formats
+from dialact.api import Model, tagger_for
 from dialact.batch.destination import Destination
-from dialact.batch.job import Job
+from dialact.batch.finding import inputs_apart_from
+from dialact.batch.job import Job, has_acts
 from dialact.batch.running import Runner
-from dialact.batch.tagging import Tally, tag_inputs
+from dialact.batch.survey import analyses
+from dialact.batch.tagging import tag_inputs
+from dialact.batch.tally import Tally
 from dialact.conversation import Conversation
 from dialact.inputs import PathLike, Reader, Taggable, as_conversation, find_inputs
 from dialact.insight import tables
 from dialact.insight.analysis import Analysis
-from dialact.insight.moves import scheme_of
-from dialact.report import render
+from dialact.report.html import render
+from dialact.schemes import Scheme, load_scheme
 from dialact.tagger.locate import DEFAULT
 
 Talks: TypeAlias = Taggable | Sequence[Conversation]
@@ -41,37 +45,52 @@ def tag_files(
     """
     job = Job(model, reader or Reader(), keep_segments, any_language, threads=jobs)
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
-    inputs = find_inputs(named, recordings=job.reader.audio is None, skip=Path(output))
+    inputs = inputs_apart_from(Path(output), named, job.reader)
     return tag_inputs(Runner(job, ray, processes), inputs, Destination.of(f"{output}/", format), force)
 
 
 def tabulate(
     talks: Talks, kind: str = "speakers", model: Model = DEFAULT, **options: Any
 ) -> list[tables.Row]:
-    """The rows of a table: speakers, questions, acts or conversations. Talk without acts is tagged first."""
-    return list(tables.rows(kind, _analyses(talks, model, options)))
+    """The rows of a table: speakers, questions, acts or conversations. Talk without acts is tagged first.
+
+    The options are `scheme` (of the talk's own acts), `keep_segments`, `any_language`, and those of `read`.
+    """
+    return list(tables.rows(kind, _analyses(talks, model, **options)))
 
 
 def to_html(talks: Talks, model: Model = DEFAULT, *, sound: bool = True, **options: Any) -> str:
-    """The report's page. Talk without acts is tagged first. `sound=False` keeps recordings out of it."""
-    return "".join(render(_analyses(talks, model, options), audio=sound))
+    """The report's page. `sound=False` keeps recordings out of it. The rest is as for `tabulate`."""
+    return "".join(render(_analyses(talks, model, **options), audio=sound))
 
 
-def _analyses(talks: Talks, model: Model, options: dict[str, Any]) -> Iterator[Analysis]:
-    tagger = tagger_for(model)
-    for talk in _conversations(talks, options):
-        if any(utterance.act is not None for utterance in talk):
-            yield Analysis(talk, scheme_of(talk, tagger.scheme))
-        else:
-            yield Analysis(tagger.tag(talk), tagger.scheme, tagger.card.credit)
-
-
-def _conversations(talks: Any, options: dict[str, Any]) -> Sequence[Conversation]:
+def _analyses(
+    talks: Talks,
+    model: Model,
+    *,
+    scheme: Scheme | str | Path | None = None,
+    keep_segments: bool = False,
+    any_language: bool = False,
+    **reading: Any,
+) -> Iterator[Analysis]:
+    job = Job(tagger_for(model), Reader.of(**reading), keep_segments, any_language)
+    known = load_scheme(scheme) if isinstance(scheme, str | Path) else scheme
+    parts: Iterator[list[Conversation]]
     if isinstance(talks, str | os.PathLike):
-        return read_all(talks, **options)
-    if options:
-        raise TypeError(f"{', '.join(options)}: only for reading a file")
-    if isinstance(talks, Conversation) or hasattr(talks, "columns"):
-        return [as_conversation(talks)]
+        parts = map(job.read, find_inputs([talks], recordings=job.reader.audio is None))
+    elif reading:
+        raise TypeError(f"{', '.join(reading)}: only for reading a file")
+    else:
+        parts = ([talk] for talk in _conversations(talks))
+    for part in parts:
+        as_read = has_acts(part)
+        yield from analyses(part if as_read else job.tag(part), job.tagger, as_read, known)
+
+
+def _conversations(talks: Any) -> Sequence[Conversation]:
+    if isinstance(talks, Conversation):
+        return [talks]
+    if hasattr(talks, "columns"):
+        return formats.from_frame(talks)
     items = list(talks)
     return items if all(isinstance(item, Conversation) for item in items) else [as_conversation(items)]

@@ -14,6 +14,7 @@ from dialact.batch.job import Job
 from dialact.conversation import Conversation
 from dialact.errors import OutputError
 from dialact.inputs import Input
+from dialact.outputs import spare_inputs
 from dialact.transcript import transcript
 
 TRANSCRIPT = "transcript"
@@ -29,6 +30,9 @@ class Destination:
     @classmethod
     def of(cls, output: str | None, format: str | None) -> Self:
         """From -o and --to. A path that ends in a slash, or is a folder already, gets a file per input."""
+        format = format and format.lower()
+        if format and format not in SUFFIXES:
+            raise OutputError(f"can't write '{format}'; the formats are {', '.join(SUFFIXES)}")
         if output is None or output == "-":
             return cls(None, format or TRANSCRIPT)
         path = Path(output)
@@ -41,20 +45,16 @@ class Destination:
 
     def targets(self, inputs: Sequence[Input]) -> dict[Input, Path]:
         """The file for each input. Inputs that differ only in suffix keep theirs, so that none collide."""
-        if self.path is None:
-            return {}
-        if self.is_folder:
-            stems = {source: str(PurePosixPath(source.name).with_suffix("")) for source in inputs}
-            taken = Counter(
-                name.casefold() for name in [*stems.values(), *(source.name for source in inputs)]
-            )
-            names = {
-                source: stem if taken[stem.casefold()] == 1 else source.name for source, stem in stems.items()
-            }
-            targets = {source: self.path / (name + SUFFIXES[self.format]) for source, name in names.items()}
-        else:
-            targets = dict.fromkeys(inputs, self.path)
-        spare((source.path for source in inputs), set(targets.values()))
+        if self.path is None or not self.is_folder:
+            return dict.fromkeys(inputs, self.path) if self.path else {}
+        stems = {source: str(PurePosixPath(source.name).with_suffix("")) for source in inputs}
+        taken = Counter(name.casefold() for name in [*stems.values(), *(source.name for source in inputs)])
+        targets = {
+            source: self.path
+            / ((stem if taken[stem.casefold()] == 1 else source.name) + SUFFIXES[self.format])
+            for source, stem in stems.items()
+        }
+        spare_inputs((source.path for source in inputs), targets.values())
         return targets
 
     def write(self, conversations: Iterable[Conversation], path: Path | None, job: Job) -> None:
@@ -71,11 +71,3 @@ class Destination:
             width = os.get_terminal_size().columns if sys.stdout.isatty() else None
             coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
             sys.stdout.writelines(transcript(conversations, card, width=width, coloured=coloured))
-
-
-def spare(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
-    existing = [path for path in outputs if path and path.exists()]
-    protected = {path.resolve() for path in inputs if path} if existing else set()
-    for path in existing:
-        if path.resolve() in protected:
-            raise OutputError(f"{path}: is an input, and inputs are never overwritten; choose another place")

@@ -7,15 +7,19 @@ from importlib.metadata import version
 from pathlib import Path
 
 from dialact.batch.job import Job
+from dialact.errors import ModelError
 from dialact.inputs import Input
 from dialact.tagger.locate import locate
+from dialact.tagger.tagger import Tagger
 
 LARGE = 16 << 20
 """Bytes. A larger input is known by its size and time, since reading hours of sound would slow each run."""
 
 
-def model_digest(model: str | Path) -> str:
+def model_digest(model: str | Path | Tagger) -> str:
     """The same on any machine that has this model and this version of dialact."""
+    if isinstance(model, Tagger):
+        raise ModelError(f"{model.card.name}: a batch knows its model by its files; give its name or folder")
     folder = locate(model)
     files = [(path.relative_to(folder).as_posix(), _content(path)) for path in _files(folder)]
     return _digest(version("dialact"), files)

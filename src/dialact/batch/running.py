@@ -4,10 +4,10 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+from dialact.batch.finding import is_pipe, size_of
 from dialact.batch.job import Job, Outcome
-from dialact.batch.workers import size_of, spread
 from dialact.errors import InputError
-from dialact.inputs import STANDARD_INPUT, Input
+from dialact.inputs import Input
 from dialact.parallel import ordered_map
 from dialact.progress import progress
 from dialact.speech import is_recording
@@ -28,7 +28,7 @@ class Runner:
 
     def outcomes(self, inputs: Sequence[Input]) -> Generator[Outcome, None, None]:
         """In order, holding only a few inputs in memory at a time. Where they ran makes no difference."""
-        self.job.tagger  # noqa: B018 (a model that won't load is no fault of an input)
+        self.job.load_model()
         with ExitStack() as stack:
             outcomes = self._start(inputs, stack) if inputs else iter(())
             with progress("tagging", len(inputs), "files") as advance:
@@ -37,9 +37,10 @@ class Runner:
                     yield outcome
 
     def _start(self, inputs: Sequence[Input], stack: ExitStack) -> Iterator[Outcome]:
-        piped = any(_is_pipe(source) for source in inputs)
+        piped = any(map(is_pipe, inputs))
         if self.ray:
             from dialact.batch.cluster import connected
+            from dialact.batch.workers import spread
 
             if piped:
                 raise InputError("a Ray cluster can't read standard input or a pipe; give it files")
@@ -50,10 +51,7 @@ class Runner:
         count = min(cores, len(inputs) // 4, sum(map(size_of, inputs)) // WORTH_A_PROCESS)
         if self.processes and not piped and count >= max(2, min(cores, THREADS_FILL)):
             from dialact.batch.processes import Processes
+            from dialact.batch.workers import spread
 
             return spread(stack.enter_context(Processes(self.job, count)), inputs)
         return ordered_map(self.job.run, inputs, min(cores, len(inputs)))
-
-
-def _is_pipe(source: Input) -> bool:
-    return str(source.path) == STANDARD_INPUT or source.path.is_fifo() or source.path.parts[1:2] == ("dev",)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from logging.handlers import BufferingHandler
 from typing import NamedTuple, Protocol
 
+from dialact.batch.finding import size_of
 from dialact.batch.fingerprints import model_digest
 from dialact.batch.job import Job, Outcome
 from dialact.errors import InputError, ModelError
@@ -61,16 +62,12 @@ def _set_up(order: bytes) -> tuple[Job, BufferingHandler]:
     job, digest = pickle.loads(order)
     if model_digest(job.model) != digest:
         raise ModelError(f"{job.model}: a worker has another model, or another dialact, than this machine")
-    job.tagger  # noqa: B018 (a model that won't load is no fault of an input)
+    job.load_model()
     os.environ["TQDM_DISABLE"] = "1"  # the one bar is the caller's
     notes = BufferingHandler(capacity=1 << 30)
     log.handlers, log.propagate = [notes], False
     log.setLevel(logging.INFO)
     return job, notes
-
-
-def size_of(source: Input) -> int:
-    return source.path.stat().st_size if source.path.is_file() else 0
 
 
 def spread(workers: Workers, inputs: Iterable[Input]) -> Iterator[Outcome]:

@@ -45,8 +45,17 @@ class _Commands(click.Group):
 
 
 class _Notes(logging.Handler):
+    """Shows a note once where workers or folds repeat it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last = ""
+
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(("Note: " if record.levelno >= logging.WARNING else "") + record.getMessage(), err=True)
+        line = ("Note: " if record.levelno >= logging.WARNING else "") + record.getMessage()
+        if line != self._last:
+            click.echo(line, err=True)
+        self._last = line
 
 
 @click.group(

@@ -3,7 +3,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dialact.cli import logs as shared
 from dialact.cli import options
 
 if TYPE_CHECKING:
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 @click.command(short_help="Teach the DATE model a new system or application.")
 @click.argument("data", metavar="[DATA]...", nargs=-1)
 @click.option("-o", "--output", required=True, type=Path, metavar="MODEL_DIR", help="The folder to write.")
-@shared.model
+@options.date_model
 @click.option("--patterns", metavar="FILE", type=Path, help="Patterns and context rules to add.")
 @click.option("--tasks", metavar="FILE", type=Path, help="A task model, in place of the model's own.")
 @options.split

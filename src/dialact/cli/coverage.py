@@ -3,8 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dialact.cli import logs as shared
-from dialact.cli import options
+from dialact.cli import options, tabular
 
 if TYPE_CHECKING:
     from dialact.inputs import Reader
@@ -13,10 +12,10 @@ TEMPLATES_SHOWN = 20
 
 
 @click.command(short_help="List what a model's patterns miss, ready to label.")
-@shared.inputs
-@shared.model
-@shared.output
-@shared.to
+@options.logs
+@options.date_model
+@tabular.output
+@tabular.to
 @options.reader
 def coverage(
     logs: tuple[str, ...], model: str, output: Path | None, to: str | None, reader: "Reader"
@@ -29,12 +28,13 @@ def coverage(
     from dialact.sources.patterns.coverage import HEADER
     from dialact.tables import table
 
-    to = shared.table_format(output, to, logs)
+    to = tabular.table_format(output, to)
+    tabular.spare_logs(output, logs)
     if output and _holds_labels(output):
         raise click.BadParameter(f"{output} has labels that would be lost; name a new file", param_hint="-o")
     found = agent_logs.coverage(logs, model, reader=reader)
     if to:
-        shared.write_table(found.unmatched, HEADER, output, to)
+        tabular.write_table(found.unmatched, HEADER, output, to)
     elif found.unmatched:
         rows = [
             (row["count"], row["guess"], row["template"][:80]) for row in found.unmatched[:TEMPLATES_SHOWN]

@@ -33,6 +33,7 @@ def _refuse(names: Iterable[str], reason: str) -> None:
 @options.split
 @click.option("--against", metavar="MODEL", help="Compare with another model, by a sign test.")
 @click.option("--coder", metavar="DATA", help="Compare with another coder's labels instead, by kappa.")
+@click.option("--coder-column", metavar="NAME", help="Likewise, where they are another column of DATA.")
 @click.option(
     "--folds", type=click.IntRange(min=2), metavar="N", help="Cross-validate: train on the other parts."
 )
@@ -62,6 +63,7 @@ def evaluate(
     split: str | None,
     against: str | None,
     coder: str | None,
+    coder_column: str | None,
     folds: int | None,
     by: Literal["conversation", "speaker"],
     ablate: bool,
@@ -84,17 +86,21 @@ def evaluate(
     from dialact import api
     from dialact.evaluation.comparison import between_coders, compare
     from dialact.evaluation.summary import summary
-    from dialact.labelled import read_labelled, without_times
+    from dialact.labelled import coded_in, read_labelled, without_times
     from dialact.parallel import cores
     from dialact.tagger.folder import load
 
-    if coder:
+    if coder_column:
+        _refuse(["coder", *_FOR_FOLDS, *_FOR_MODELS, *_FOR_TAGGING], "doesn't go with --coder-column")
+    elif coder:
         _refuse(_FOR_FOLDS + _FOR_MODELS + _FOR_TAGGING, "doesn't go with --coder")
     elif folds:
         _refuse(_FOR_MODELS, "doesn't go with --folds, which trains models of its own")
+        _refuse(["words"] if ablate or chart else [], "doesn't go with --ablate, whose trees read no words")
     else:
         _refuse(_FOR_FOLDS, "needs --folds")
-    taggers = [] if coder or folds else [load(name, threads=jobs) for name in (model, against) if name]
+    models = () if coder or coder_column or folds else (model, against)
+    taggers = [load(name, threads=jobs) for name in models if name]
     labelled = read_labelled(data, split, reader)
     if no_times:
         labelled = labelled._replace(conversations=[without_times(c) for c in labelled.conversations])
@@ -106,7 +112,9 @@ def evaluate(
     task: dict[str, Any] = {"classes": classes, "equal_priors": equal_priors, "words": words}
 
     result: Evaluation | Comparison | CoderAgreement
-    if coder:
+    if coder_column:
+        result = between_coders(labelled.conversations, coded_in(labelled.conversations, coder_column))
+    elif coder:
         result = between_coders(labelled.conversations, read_labelled([coder], split, reader).conversations)
     elif folds:
         result = api.cross_validate(labelled, folds, by=by, threads=jobs or cores(), **task, **training)

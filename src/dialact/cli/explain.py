@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,8 @@ def explain(
     from dialact.inputs import read_all
     from dialact.tagger.folder import load
 
+    if arpa and path:
+        raise click.UsageError("--arpa writes the model, and takes no INPUT")
     tagger = load(model)
     if draw:
         from dialact import svg
@@ -46,6 +49,6 @@ def explain(
     if path is None:
         click.echo(explain_model(tagger))
         return
-    for conversation in read_all(path, reader):
+    for conversation in read_all(path, replace(reader, recognize=tagger.reads_words)):
         tagged = tagger.tag_with_scores(conversation, keep_segments=keep_segments, any_language=any_language)
         click.echo(explain_tagging(tagger, *tagged) + "\n")

@@ -3,16 +3,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dialact.cli import logs as shared
-from dialact.cli import options
+from dialact.cli import options, tabular
 
 if TYPE_CHECKING:
     from dialact.inputs import Reader
 
 
 @click.command(short_help="Show where an agent's effort goes, and compare systems.")
-@shared.inputs
-@shared.model
+@options.logs
+@options.date_model
 @click.option(
     "--unit",
     type=click.Choice(["utterances", "words", "seconds"]),
@@ -25,8 +24,8 @@ if TYPE_CHECKING:
     type=click.Choice(["systems", "changes", "dialogues"]),
     help="The table to write.  [default: systems]",
 )
-@shared.output
-@shared.to
+@tabular.output
+@tabular.to
 @options.reader
 def measure(
     logs: tuple[str, ...],
@@ -45,7 +44,8 @@ def measure(
     from dialact import agent_logs
     from dialact.date.text import effort_text
 
-    to = shared.table_format(output, to, logs) or (table and "csv")
+    to = tabular.table_format(output, to) or (table and "csv")
+    tabular.spare_logs(output, logs)
     effort = agent_logs.measure(logs, model, reader=reader)
     if not to:
         click.echo(effort_text(effort, unit))
@@ -53,4 +53,4 @@ def measure(
     tables = {"systems": effort.per_system, "changes": effort.comparison, "dialogues": effort.per_dialogue}
     if not (rows := tables[table or "systems"]()):
         raise click.ClickException("changes need two systems: give a folder or a file of dialogues for each")
-    shared.write_table(rows, list(rows[0]), output, to)
+    tabular.write_table(rows, list(rows[0]), output, to)

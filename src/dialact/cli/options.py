@@ -2,20 +2,27 @@
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
+
+from dialact.tagger.locate import DEFAULT, bundled_names
 
 Command = Callable[..., None]
 
 model = click.option(
     "-m",
     "--model",
-    default="conversation",
+    default=DEFAULT,
     show_default=True,
     metavar="MODEL",
-    help="A bundled model, a model folder, or a Hugging Face repository.",
+    help=f"A bundled model ({', '.join(bundled_names())}), a model folder, or a Hugging Face repository.",
 )
+date_model = click.option(
+    "-m", "--model", default="date", show_default=True, metavar="MODEL", help="A DATE model."
+)
+logs = click.argument("logs", metavar="LOG...", nargs=-1, required=True)
 split = click.option(
     "--split", type=click.Choice(["train", "valid", "test"]), help="The part of a public corpus to read."
 )
@@ -28,6 +35,15 @@ keep_segments = click.option(
 any_language = click.option(
     "--any-language", is_flag=True, help="Tag even talk that isn't in the model's language."
 )
+
+
+def output(help: str, *, required: bool = False) -> Callable[[Any], Any]:
+    """-o for one file. The command gets a Path, or None for standard output, which "-" names."""
+
+    def as_path(ctx: click.Context, option: click.Parameter, name: str | None) -> Path | None:
+        return None if name is None or name == "-" else Path(name)
+
+    return click.option("-o", "--output", metavar="PATH", required=required, callback=as_path, help=help)
 
 
 def name_value_pairs(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:

@@ -3,28 +3,27 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dialact.cli import logs as shared
-from dialact.cli import options
+from dialact.cli import options, tabular
 
 if TYPE_CHECKING:
     from dialact.inputs import Reader
 
 
 @click.command(short_help="Explain users' ratings by where the agent's effort went.")
-@shared.inputs
+@options.logs
 @click.option(
     "--ratings", metavar="FILE", type=Path, help="A table with conversation, rating and perhaps success."
 )
 @click.option("--rating", metavar="COLUMN", help="The column to explain, if it has another name.")
 @click.option("--predictor", "predictors", metavar="COLUMN", multiple=True, help="A further cost or outcome.")
-@shared.model
+@options.date_model
 @click.option(
     "--table",
     type=click.Choice(["weights", "fit", "systems"]),
     help="The table to write.  [default: weights]",
 )
-@shared.output
-@shared.to
+@tabular.output
+@tabular.to
 @options.reader
 def paradise(
     logs: tuple[str, ...],
@@ -44,11 +43,12 @@ def paradise(
     from dialact import agent_logs
     from dialact.date.text import paradise_text
 
-    to = shared.table_format(output, to, [*logs, ratings]) or (table and "csv")
+    to = tabular.table_format(output, to) or (table and "csv")
+    tabular.spare_logs(output, logs, ratings)
     effort = agent_logs.measure(logs, model, reader=reader, skip=ratings)
     result = agent_logs.paradise(effort, ratings, column=rating, predictors=predictors)
     if to:
         rows = getattr(result, table or "weights")
-        shared.write_table(rows, list(rows[0]), output, to)
+        tabular.write_table(rows, list(rows[0]), output, to)
     else:
         click.echo(paradise_text(result))

@@ -21,7 +21,7 @@ def _finite(ctx: click.Context, option: click.Parameter, value: float | None) ->
 @click.command(short_help="Re-rank a recognizer's N-best lists by the likely acts.")
 @click.argument("path", metavar="NBEST", type=Path)
 @options.model
-@click.option("-o", "--output", type=Path, metavar="PATH", help="A file for the re-ranked rows.")
+@options.output("A file for the re-ranked rows.")
 @click.option("--to", metavar="FORMAT", help="Their format, as for `dialact tag`.  [default: jsonl]")
 @options.split
 @click.option(
@@ -49,15 +49,15 @@ def rescore(
     transcript as `text`, word error and perplexity are reported too.
     """
     from dialact import formats
-    from dialact.batch.destination import spare
     from dialact.corpora import corpus_at
     from dialact.errors import InputError
     from dialact.labelled import read_data
+    from dialact.outputs import spare_inputs
     from dialact.rescoring.measures import measure
     from dialact.rescoring.rescore import MIXTURE, Rescorer, balances
     from dialact.tagger.folder import load
 
-    spare([tune], [output])
+    spare_inputs([path, tune], [output])
     rescorer = Rescorer.of(load(model), read_data(path, split, reader))
     if as_json and not rescorer.transcribed:
         raise InputError(f"{path}: --json reports word error, which needs each row's transcript as 'text'")

@@ -41,15 +41,14 @@ def review(
     Fill in its act column, then give it to `dialact train` beside your other labels.
     """
     from dialact.inputs import find_inputs, read_all
-    from dialact.review import SUGGESTED, check_sheet, write_sheet
+    from dialact.review import SUGGESTED, check_sheet, tag_afresh, write_sheet
     from dialact.tagger.folder import load
 
     check_sheet(output)
     done = [rows for path in coded for rows in read_all(path)]
-    talks = (
-        rows for source in find_inputs(paths, recordings=reader.audio is None) for rows in reader.read(source)
-    )
-    tagged = load(model, threads=jobs).tag_all(talks, keep_segments=keep_segments, any_language=any_language)
+    inputs, tagger = find_inputs(paths, recordings=reader.audio is None), load(model, threads=jobs)
+    talks = (talk for source in inputs for talk in reader.read(source))
+    tagged = tag_afresh(tagger, talks, keep_segments=keep_segments, any_language=any_language)
     written = write_sheet(list(tagged), output, count, coded=done, prefill=prefill)
     click.echo(
         f"{output}: code the {written} rows that have a '{SUGGESTED}' act, in the column 'act'", err=True

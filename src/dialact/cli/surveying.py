@@ -41,22 +41,18 @@ def analyses(command: Callable[..., list[DialactError] | None]) -> options.Comma
         output: Path | None,
         **own: Any,
     ) -> None:
-        from dialact.batch.destination import spare
+        from dialact.batch.finding import inputs_apart_from
         from dialact.batch.job import Job
         from dialact.batch.running import Runner
         from dialact.batch.survey import survey
-        from dialact.batch.tagging import Tally
-        from dialact.inputs import find_inputs
+        from dialact.batch.tally import Tally
         from dialact.schemes import load_scheme
 
-        output = None if str(output) == "-" else output
-        inputs = find_inputs(paths, recordings=reader.audio is None, skip=output)
-        spare([*(source.path for source in inputs), reader.audio], [output])
+        inputs = inputs_apart_from(output, paths, reader)
         job, tally = Job(model, reader, keep_segments, any_language, not retag, threads=jobs), Tally()
         found = survey(Runner(job, processes=True), inputs, tally, load_scheme(scheme) if scheme else None)
-        further = command(analyses=found, output=output, **own) or []
-        tally.done -= len(further)
-        tally.errors += further
+        for error in command(analyses=found, output=output, **own) or ():
+            tally.fail_after_all(error)
         tally.check()
 
     return with_analyses

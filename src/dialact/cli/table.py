@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dialact.cli import logs, surveying
+from dialact.cli import surveying, tabular
 
 if TYPE_CHECKING:
     from dialact.insight.analysis import Analysis
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 @click.command(short_help="Tabulate speakers, questions and their answers, acts or conversations.")
 @click.argument("kind", metavar="KIND", type=click.Choice(["speakers", "questions", "acts", "conversations"]))
 @surveying.analyses
-@logs.output
-@logs.to
+@tabular.output
+@tabular.to
 @click.option("--unanswered", is_flag=True, help="Of the questions, list only those with no answer.")
 def table(
     analyses: Iterable["Analysis"], kind: str, output: Path | None, to: str | None, unanswered: bool
@@ -28,11 +28,11 @@ def table(
 
     if unanswered and kind != "questions":
         raise click.UsageError("--unanswered is for the table of questions")
-    to = logs.table_format(output, to, ())
+    to = tabular.table_format(output, to)
     rows = tables.rows(kind, analyses)
     if unanswered:
         rows = (row for row in rows if row["status"] == "unanswered")
     if to is None:
         click.echo(text.shown(kind, list(rows)))
     else:
-        logs.write_table(rows, tables.header(kind), output, to)
+        tabular.write_table(rows, tables.header(kind), output, to)

@@ -39,17 +39,17 @@ def tag(
     the inputs that are done.
     """
     from dialact.batch.destination import SUFFIXES, Destination
+    from dialact.batch.finding import inputs_apart_from
     from dialact.batch.job import Job
     from dialact.batch.running import Runner
     from dialact.batch.tagging import tag_inputs
-    from dialact.inputs import find_inputs
 
     if to and to.lower() not in SUFFIXES:
         raise click.BadParameter(f"'{to}' is not one of {', '.join(SUFFIXES)}", param_hint="--to")
     if join and ray:
         raise click.UsageError("--join makes one conversation, which --ray can't spread")
-    destination = Destination.of(output, to and to.lower())
-    inputs = find_inputs(paths, recordings=reader.audio is None, skip=destination.path)
+    destination = Destination.of(output, to)
+    inputs = inputs_apart_from(destination.path, paths, reader)
     job = Job(model, reader, keep_segments, any_language, threads=jobs)
     if join:
         target = destination.targets(inputs).get(inputs[0])

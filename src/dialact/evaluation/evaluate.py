@@ -1,5 +1,6 @@
 """Running a tagger over labelled conversations, with their utterances given and without."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
@@ -12,12 +13,18 @@ from dialact.evaluation.acts import Agreement, Judgement, agreement
 from dialact.evaluation.classes import class_chances
 from dialact.evaluation.segmentation import SegmentationScore, segmentation_score, unsegmented
 from dialact.evaluation.significance import efficiency, equal_priors_test
-from dialact.labelled import Heard, as_heard, for_scheme, in_scheme, relabelled, unlabelled, within_tasks
+from dialact.labelled import Heard, as_heard, for_scheme, in_scheme, relabelled, within_tasks
 from dialact.progress import progress
 from dialact.schemes import Scheme
+from dialact.tagger.guesses import is_guess, without_guesses
 from dialact.tagger.scope import none_tag, scored_scheme
 from dialact.tagger.tagger import Tagger
 from dialact.training.tasks import subtask
+
+CHECKED = "checked"
+"""The extra field on the rows that someone set or confirmed in a report."""
+
+log = logging.getLogger("dialact")
 
 
 @dataclass(frozen=True)
@@ -79,7 +86,7 @@ def evaluate(
 
     `classes` names a sub-task, as in training. `words` says what the model gets of rows with an N-best list.
     """
-    conversations = _without_guesses(conversations)
+    conversations = _peoples_labels(conversations)
     conversations = within_tasks(for_scheme(conversations, tagger.scheme), tagger.task or tagger.scheme.tags)
     classed = relabelled(conversations, tagger.task) if tagger.task else conversations
     scheme = scored_scheme(tagger.scheme, tagger.sources)
@@ -106,14 +113,20 @@ def judge(tagger: Tagger, conversations: Sequence[Conversation]) -> list[Judgeme
     ]
 
 
-def _without_guesses(conversations: Sequence[Conversation]) -> list[Conversation]:
+def _peoples_labels(conversations: Sequence[Conversation]) -> list[Conversation]:
     """Tagging a partly coded file fills in the other rows, and a model must not be scored against those."""
-    coded = {c.source for c in conversations if any(u.reference is not None for u in c)}
+    coded = {c.source for c in conversations if any(map(_is_coded, c))}
+    kept = [without_guesses(c) if c.source in coded else c for c in conversations]
+    if doubtful := next((c for c in kept if any(is_guess(u) and u.act for u in c)), None):
+        log.warning(
+            "%s: its acts have a model's confidence; the score holds only if someone has checked them",
+            doubtful.source or doubtful.name,
+        )
+    return kept
 
-    def judged(row: Utterance) -> Utterance:
-        return unlabelled(row) if row.reference is None and row.confidence is not None else row
 
-    return [replace(c, utterances=list(map(judged, c))) if c.source in coded else c for c in conversations]
+def _is_coded(row: Utterance) -> bool:
+    return row.reference is not None or (CHECKED in row.extra and row.confidence is None)
 
 
 def _on_classes(
@@ -143,7 +156,8 @@ def _on_classes(
 def _tag(
     tagger: Tagger, conversations: Sequence[Conversation], *, keep_segments: bool = False
 ) -> Iterable[Conversation]:
+    """In any language: a score is how one finds out whether a model serves there."""
     with progress("evaluating", len(conversations), "conversations") as advance:
-        for tagged in tagger.tag_all(conversations, keep_segments=keep_segments):
+        for tagged in tagger.tag_all(conversations, keep_segments=keep_segments, any_language=True):
             advance(1)
             yield tagged

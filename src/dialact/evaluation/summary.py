@@ -69,10 +69,12 @@ def _headline(evaluation: Evaluation) -> list[tuple[str, str, str]]:
     scores = evaluation.agreement
     if equal := evaluation.equal_priors:
         against = f"chance is {percent(equal.chance)}; binomial test, {p_value(equal.p)}"
-        return [
-            ("accuracy at equal priors", percent(scores.balanced_accuracy), against),
-            ("efficiency", percent(equal.efficiency), "the drop in entropy from prior to posterior"),
-        ][: 1 + (equal.efficiency is not None)]
+        rows = [("accuracy at equal priors", percent(scores.balanced_accuracy), against)]
+        if equal.efficiency is not None:
+            rows.append(
+                ("efficiency", percent(equal.efficiency), "the drop in entropy from prior to posterior")
+            )
+        return rows
     rows = [
         ("accuracy", percent(scores.accuracy), _interval(scores)),
         ("macro-F1", percent(scores.macro_f1), "every act counts the same"),

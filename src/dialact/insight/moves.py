@@ -6,7 +6,7 @@ from itertools import chain
 
 from dialact.conversation import Utterance
 from dialact.date.labels import date_scheme, parse
-from dialact.schemes import Act, Scheme, bundled_schemes, load_scheme
+from dialact.schemes import OUT_OF_SCOPE, Act, Scheme, bundled_schemes, load_scheme
 
 ASKS, ANSWERS, FEEDBACK, AGREES, DISAGREES = "asks", "answers", "feedback", "agrees", "disagrees"
 
@@ -24,7 +24,7 @@ _bundled = functools.cache(load_scheme)
 
 def moves(utterances: Sequence[Utterance], scheme: Scheme) -> list[Move]:
     """Where a scheme names no roles, or lacks the act, the group stands in for them."""
-    explicit = any(act.roles for act in scheme)
+    explicit = any(role != OUT_OF_SCOPE for act in scheme for role in act.roles)
 
     @functools.cache
     def move(tag: str | None, group: str | None) -> Move:

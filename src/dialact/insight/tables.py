@@ -108,7 +108,7 @@ def conversations(analysis: Analysis) -> list[Row]:
     statuses = Counter(question.status for question in analysis.questions)
     delays = [question.delay for question in analysis.questions if question.delay is not None]
     traits = Counter(trait for move in analysis.moves for trait in move)
-    asks, grouped = can_tell(analysis.scheme, ASKS), any(act.group for act in analysis.scheme)
+    asks, groups = can_tell(analysis.scheme, ASKS), {act.group for act in analysis.scheme}
     row = {
         "conversation": talk.name,
         "speakers": len(talk.speakers) or None,
@@ -121,7 +121,8 @@ def conversations(analysis: Analysis) -> list[Row]:
         "interruptions": None if analysis.interruptions is None else len(analysis.interruptions),
     }
     return [
-        row | {f"{g}_share": _rounded(traits[g] / len(talk)) if grouped and talk else None for g in GROUPS}
+        row
+        | {f"{g}_share": _rounded(traits[g] / len(talk)) if g in groups and talk else None for g in GROUPS}
     ]
 
 
@@ -148,7 +149,7 @@ def rows(kind: str, analyses: Iterable[Analysis]) -> Iterator[Row]:
     _note(
         untold,
         "no act is known to ask, so questions can't be found; give the acts' roles with --scheme, "
-        "or use the default model with --retag",
+        "or tag again with --retag and a model that knows questions",
     )
 
 

@@ -9,12 +9,14 @@ from dialact.date.labels import parse
 
 
 def is_log(conversation: Conversation) -> bool:
-    labels = {utterance.label for utterance in conversation} - {None}
+    """Whether its acts are DATE's. The references may be the logging system's own."""
+    labels = {u.label if parse(u.label) else u.act for u in conversation} - {None}
     return bool(labels) and all(map(parse, labels))
 
 
 def measures(logs: Sequence[Conversation]) -> dict[str, Any]:
-    from dialact.date.measures import Effort, by_system
+    from dialact.date.measures import Effort
+    from dialact.date.systems import by_system
 
     effort = Effort.of(by_system(logs))
     first = effort.systems[0]

@@ -8,7 +8,7 @@ from typing import Any
 
 from dialact.conversation import Conversation, Utterance
 from dialact.errors import DialactError, InputError
-from dialact.formats.tables import to_json
+from dialact.formats.values import to_json
 from dialact.insight import tables
 from dialact.insight.analysis import Analysis
 from dialact.report import agents, columns
@@ -17,6 +17,7 @@ from dialact.schemes import GROUPS, Act
 MOST_UTTERANCES = 100_000
 MOST_SOUND = 48 << 20
 """Bytes: over four hours. Past these limits, further conversations are listed without words or sound."""
+_AS_THEY_ARE = ("id", "speaker", "start", "end", "text", "act", "confidence", "reference", "reply_to")
 
 log = logging.getLogger("dialact")
 
@@ -104,17 +105,8 @@ class Contents:
 
 def _utterance(u: Utterance) -> dict[str, Any]:
     """What the page shows and training needs. Other fields stay out: pages get passed around."""
-    fields = {
-        "id": u.id,
-        "speaker": u.speaker,
-        "start": u.start,
-        "end": u.end,
-        "text": u.text,
-        "act": u.act,
-        "confidence": u.confidence,
+    fields = {name: getattr(u, name) for name in _AS_THEY_ARE} | {
         "alternatives": u.alternatives or None,
-        "reference": u.reference,
-        "reply_to": u.reply_to,
         "words": [tuple(word) for word in u.words] or None,
         "interpolated": True if u.span is None and u.start is not None and u.end is not None else None,
     }

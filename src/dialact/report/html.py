@@ -8,7 +8,7 @@ from importlib.resources import files
 from string import Template
 
 from dialact.errors import DialactError, InputError
-from dialact.formats.tables import to_json
+from dialact.formats.values import to_json
 from dialact.insight.analysis import Analysis
 from dialact.report.contents import Contents
 

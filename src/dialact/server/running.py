@@ -36,7 +36,8 @@ def serve(settings: Settings) -> None:
             host = f"[{settings.host}]" if ":" in settings.host else settings.host
             address = f"http://{host}:{listener.getsockname()[1]}"
             log.info("Listening on %s (the API is at %s/docs). Ctrl-C stops.", address, address)
-            log.info("%s", app.state.service.tagger.card.credit)
+            for model in app.state.service.tagger, app.state.service.router:
+                log.info("%s", model.card.credit)
             server.run([listener])
     finally:
         for number, handler in previous.items():

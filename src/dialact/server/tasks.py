@@ -12,14 +12,16 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from dialact import formats, report, speech
+from dialact import formats, speech
 from dialact.batch.job import Job, Outcome
+from dialact.batch.survey import analyses
 from dialact.conversation import Conversation
 from dialact.date.agents import with_agent
 from dialact.errors import InputError, OutputError
 from dialact.formats.records import to_records
-from dialact.formats.tables import to_json
+from dialact.formats.values import to_json
 from dialact.inputs import Input, Reader
+from dialact.report.html import render
 from dialact.server.refusals import parsed
 from dialact.server.schemas import FileChoices, OutputChoices, Transcript
 from dialact.server.settings import Settings
@@ -47,21 +49,13 @@ class Answer(NamedTuple):
     """Those that the body has no place for."""
 
 
-class _Job(Job):
-    """Options differ from request to request, but the model stays loaded."""
-
-    @functools.cached_property
-    def tagger(self) -> Tagger:
-        return _loaded(self.model)
-
-
 def warm_up(settings: Settings) -> None:
     _loaded(settings.model)
 
 
 def tag_rows(settings: Settings, body: bytes) -> Answer:
     given = parsed(TypeAdapter(Transcript), body)
-    job = _Job(settings.model, keep_segments=given.keep_segments, any_language=given.any_language)
+    job = Job(_loaded(settings.model), keep_segments=given.keep_segments, any_language=given.any_language)
     with _for_the_caller() as notes:
         read = formats.from_records(row.model_dump(exclude_unset=True) for row in given.utterances)
         tagged = job.tag(with_agent(read, given.agent))
@@ -82,7 +76,7 @@ def tag_file(settings: Settings, files: Files, choices: OutputChoices) -> Answer
 def report_file(settings: Settings, files: Files, choices: FileChoices) -> Answer:
     with _for_the_caller(*filter(None, files)) as notes:
         outcome = _outcome(settings, files, choices, keep_acts=True)
-        page = report.page(outcome.conversations, None if outcome.as_read else _loaded(settings.model))
+        page = "".join(render(analyses(outcome.conversations, _loaded(settings.model), outcome.as_read)))
     return Answer(page.encode(), notes)
 
 
@@ -95,9 +89,8 @@ def _outcome(settings: Settings, files: Files, choices: FileChoices, keep_acts: 
         check_recording(files.audio or files.main, settings.limits.minutes)
     audio = files.audio.path if files.audio else None
     reader = Reader.of(audio, choices.agent, asr=settings.asr, speakers=choices.speakers)
-    outcome = _Job(settings.model, reader, choices.keep_segments, choices.any_language, keep_acts).run(
-        files.main
-    )
+    job = Job(_loaded(settings.model), reader, choices.keep_segments, choices.any_language, keep_acts)
+    outcome = job.run(files.main)
     if outcome.error:
         raise outcome.error
     return outcome

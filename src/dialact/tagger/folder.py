@@ -1,6 +1,7 @@
 """The model folder: config.json, a generated README.md, and a subfolder for each source."""
 
 import json
+import logging
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,19 +16,21 @@ from dialact.schemes import Scheme
 from dialact.sources import source_class
 from dialact.tagger.card import Card
 from dialact.tagger.decoder import Decoder
-from dialact.tagger.locate import CONFIG, DEFAULT, locate
+from dialact.tagger.locate import CONFIG, DEFAULT, LIVE, listed_files, locate
 from dialact.tagger.roles import Segmented, Segmenter
 from dialact.tagger.sentences import SentenceSegmenter
 from dialact.tagger.tagger import Tagger
 from dialact.tagger.turns import is_independent
 
 FORMAT_VERSION = 1
-_LIVE = "live"
+SEGMENTER_LENDER = DEFAULT
+
+log = logging.getLogger("dialact")
 
 
 @dataclass
 class BundledSegmenter:
-    """Borrows the default model's segmenter, and loads it only if there is something to cut."""
+    """Borrows a bundled model's segmenter, and loads it only if there is something to cut."""
 
     kind: ClassVar[str] = "bundled"
     threads: int | None = None
@@ -37,7 +40,13 @@ class BundledSegmenter:
 
     @cached_property
     def _lender(self) -> Segmenter:
-        return cast(Segmenter, load(threads=self.threads).segmenter)
+        lender = load(SEGMENTER_LENDER, threads=self.threads)
+        log.warning(
+            "utterances are found by the model '%s', under %s; --keep-segments does without it",
+            lender.card.name,
+            lender.card.licence,
+        )
+        return cast(Segmenter, lender.segmenter)
 
 
 class TalkSegmenter(BundledSegmenter):
@@ -84,7 +93,7 @@ def _build(folder: Path, config: dict[str, Any], threads: int) -> Tagger:
         cast(Segmenter | None, segmenters[config["segmenter"]]),
         threads,
         config.get("task", {}),
-        Listener(folder / _LIVE, scheme) if (folder / _LIVE).is_dir() else None,
+        Listener(folder / LIVE, scheme) if (folder / LIVE).is_dir() else None,
     )
 
 
@@ -92,13 +101,10 @@ def check_destination(folder: Path) -> None:
     """Saving replaces the whole folder, so it must hold a model and nothing else, or be empty or absent."""
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
-    try:
-        ours = {CONFIG, *json.loads((folder / CONFIG).read_bytes())["files"]}
-    except (OSError, ValueError, KeyError, TypeError):
-        raise ModelError(f"{folder}: exists and is not a dialact model; choose another folder") from None
-    if others := sorted(
-        name for name in _files(folder) if name not in ours and Path(name).name != ".DS_Store"
-    ):
+    if (listed := listed_files(folder)) is None:
+        raise ModelError(f"{folder}: exists and is not a dialact model; choose another folder")
+    ours = {CONFIG, *listed}
+    if others := [name for name in _files(folder) if name not in ours and Path(name).name != ".DS_Store"]:
         raise ModelError(
             f"{folder}: holds {others[0]}, which replacing the model would delete; choose another folder"
         )
@@ -113,7 +119,7 @@ def save(tagger: Tagger, folder: str | Path) -> None:
             (draft / source.kind).mkdir()
             source.save(draft / source.kind)
         if tagger.listener:
-            tagger.listener.save(draft / _LIVE)
+            tagger.listener.save(draft / LIVE)
         (draft / "README.md").write_text(tagger.card.markdown(tagger.scheme), encoding="utf-8")
         config = {
             "format_version": FORMAT_VERSION,

@@ -1,12 +1,15 @@
 """Finding a model's folder from what the user calls it."""
 
+import json
 import re
 from pathlib import Path
 
+from dialact import hub
 from dialact.errors import ModelError
 
 DEFAULT = "conversation"
 CONFIG = "config.json"
+LIVE = "live"
 BUNDLED = Path(__file__).parents[1] / "models"
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -33,16 +36,15 @@ def locate(model: str | Path) -> Path:
     )
 
 
-def _download(repository: str) -> Path:
-    from huggingface_hub import hf_hub_download, snapshot_download
-
+def listed_files(folder: Path) -> list[str] | None:
+    """The files that a model's config names beside itself; None if the folder holds no dialact model."""
     try:
-        config = Path(hf_hub_download(repository, CONFIG))
-        if b'"format_version"' not in config.read_bytes():  # before fetching gigabytes of something else
-            return config.parent
-        return Path(snapshot_download(repository))
-    except Exception as error:  # the hub's client passes on the errors of whichever HTTP library it uses
-        cause = str(error).strip().splitlines()[0]
-        raise ModelError(
-            f"unknown model '{repository}': no such folder, and Hugging Face says: {cause}"
-        ) from error
+        return list(map(str, json.loads((folder / CONFIG).read_bytes())["files"]))
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def _download(repository: str) -> Path:
+    """The config comes first, so that gigabytes of some other kind of model are never fetched."""
+    files = listed_files(hub.fetch(repository, [CONFIG])) or []
+    return hub.fetch(repository, [CONFIG, *files])

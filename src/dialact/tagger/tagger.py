@@ -1,6 +1,7 @@
 """The tagger: segment, score, decode."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from dialact.conversation import Conversation, Utterance, by_start
 from dialact.date.agents import to_label, with_agent
 from dialact.errors import InputError, ModelError
-from dialact.inputs import Taggable, as_conversation
+from dialact.inputs import Reader, Taggable, as_conversation, read_one
 from dialact.insight.links import add_replies
 from dialact.live.listener import Listener
 from dialact.live.stream import Stream
@@ -21,6 +22,7 @@ from dialact.sources.intonation import Intonation
 from dialact.tagger.card import Card
 from dialact.tagger.decoder import Decoder
 from dialact.tagger.language import other_language
+from dialact.tagger.locate import BUNDLED, LIVE, bundled_names
 from dialact.tagger.roles import Scores, Segmenter, Source
 from dialact.tagger.scope import NONE, with_none
 from dialact.tagger.segments import is_fixed
@@ -57,6 +59,8 @@ class Tagger:
         Rows are cut and joined into utterances unless `keep_segments` is set. `agent` names the speaker
         to label, for a scheme that labels only the agent.
         """
+        if isinstance(talk, str | os.PathLike):
+            talk = read_one(talk, Reader(recognize=self.reads_words))
         conversation = as_conversation(talk)
         if conversation and agent is not None:
             [conversation] = with_agent([conversation], agent)
@@ -85,7 +89,8 @@ class Tagger:
     ) -> Iterator[Conversation]:
         """Tag many conversations, in order, keeping every core busy even when they are short."""
         tag = partial(self.tag, keep_segments=keep_segments, any_language=any_language)
-        return ordered_map(tag, talks, self.threads + (self.threads > 1))
+        threads = self.threads + (self.threads > 1)
+        return ordered_map(tag, talks, min(threads, len(talks)) if isinstance(talks, Sized) else threads)
 
     @property
     def reads_words(self) -> bool:
@@ -94,9 +99,8 @@ class Tagger:
     def stream(self) -> Stream:
         """Start tagging a call as it happens."""
         if self.listener is None:
-            raise ModelError(
-                f"the model '{self.card.name}' has no live network; use the 'conversation' model"
-            )
+            able = ", ".join(name for name in bundled_names() if (BUNDLED / name / LIVE).is_dir())
+            raise ModelError(f"the model '{self.card.name}' has no live network; bundled with one: {able}")
         return Stream(self.listener, next((s for s in self.sources if isinstance(s, Intonation)), None))
 
     def scores(self, conversation: Conversation, from_segmenter: Scores | None = None) -> list[Scores]:

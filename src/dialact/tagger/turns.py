@@ -9,7 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialact.conversation import Conversation, Utterance
+from dialact.formats import READ_FORMATS
 from dialact.tagger.layout import speaker_numbers
+
+_SUFFIXES = {suffix.lower() for suffix in READ_FORMATS.values()}
 
 
 class Turn(IntEnum):
@@ -23,9 +26,13 @@ class Turn(IntEnum):
 
 
 def is_independent(rows: Conversation) -> bool:
-    """Whether the rows name no speaker and no conversation, and so are a list rather than talk."""
-    unnamed = {"conversation", "stdin", rows.source and rows.source.name}
-    return Path(rows.name).name in unnamed and all(row.speaker is None for row in rows)
+    """Whether the rows name no speaker and no conversation, and so are a list rather than talk.
+
+    A file's name is none: readers give it to unnamed rows, and tagging writes it into its output.
+    """
+    name = Path(rows.name)
+    unnamed = name.name in {"conversation", "stdin", rows.source and rows.source.name}
+    return (unnamed or name.suffix.lower() in _SUFFIXES) and all(row.speaker is None for row in rows)
 
 
 def turns(utterances: Sequence[Utterance]) -> NDArray[np.intp]:

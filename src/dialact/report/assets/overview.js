@@ -91,7 +91,7 @@ function conversationList(contents) {
   };
   const shown = present([
     { ...columns[0], cell: link },
-    rows.some((row) => row.other_share != null) && { heading: "Groups", cell: groups },
+    rows.some((row) => contents.groups.some((group) => row[`${group}_share`] != null)) && { heading: "Groups", cell: groups },
     columns.slice(1),
   ]);
   const list = el("div", null, table(shown, numbered));
