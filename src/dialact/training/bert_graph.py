@@ -16,7 +16,7 @@ from onnx import TensorProto, helper, numpy_helper
 Weights = Mapping[str, NDArray[np.float32]]
 """By the names in the state of a Hugging Face BertModel."""
 
-_FUSED = {"BiasGelu", "DynamicQuantizeMatMul", "MultiHeadAttention", "QAttention", "SkipLayerNormalization"}
+_FUSED = {"BiasGelu", "DynamicQuantizeMatMul", "MultiHeadAttention", "QAttention"}
 _LARGEST_WEIGHT = 64  # full 8-bit products saturate on x86 processors that lack VNNI
 
 
@@ -116,7 +116,10 @@ class BertGraph:
 
     def _normalize(self, branch: str, states: str, layer: str) -> str:
         weight, bias = self._parts(f"{layer}.LayerNorm")
-        return self.op("SkipLayerNormalization", branch, states, weight, bias, epsilon=self.epsilon)
+        # Not Add: ONNX Runtime would fuse that into SkipLayerNormalization, which takes 8 times as long.
+        return self.op(
+            "LayerNormalization", self.op("Sum", branch, states), weight, bias, epsilon=self.epsilon
+        )
 
     def _parts(self, layer: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         return self.weights[f"{layer}.weight"], self.weights[f"{layer}.bias"]
