@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from dialact import formats
 from dialact.conversation import Conversation, Utterance, by_start
-from dialact.corpora import Corpus, corpus_at, folders
+from dialact.corpora import Corpus, corpus_at, folders, meeting_acts
 from dialact.corpora.dstc2_date import as_date
 from dialact.date.labels import UNKNOWN, parse
 from dialact.errors import InputError
@@ -166,7 +166,9 @@ def in_scheme(
 
 
 def for_scheme(conversations: Sequence[Conversation], scheme: Scheme) -> Sequence[Conversation]:
-    """DSTC2 has acts of its own and a mapping to DATE; the scheme decides which."""
+    """DSTC2 and MRDA have acts of their own, and a mapping to another scheme."""
+    if scheme.name == meeting_acts.SCHEME:
+        return [meeting_acts.with_meeting_acts(c) for c in conversations]
     return [as_date(c) for c in conversations] if scheme.agent_only else conversations
 
 
