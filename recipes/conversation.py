@@ -1,114 +1,163 @@
-"""Rebuild the bundled `conversation` model from Switchboard. Needs the `train` extra."""
+"""Rebuild the bundled `conversation` model. Needs the `train` extra.
 
-import logging
-from dataclasses import replace
+A large teacher learns Switchboard's acts from clean text. It then labels Switchboard, meetings and task
+dialogues, and the small student learns those labels from noisy, restyled text.
+"""
+
+import pickle
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 import numpy as np
+from encoders import (
+    calibrated,
+    checkpoints_option,
+    corpora_argument,
+    favour_rare_acts,
+    kept,
+    save_with_scores,
+    show_progress,
+)
+from scores import switchboard
 
 import dialact
-from dialact.conversation import Conversation
-from dialact.corpora import swda
+from dialact.atomic import replacing
+from dialact.conversation import Conversation, Utterance
+from dialact.corpora import ami, mrda, multiwoz, swda
 from dialact.labelled import without_times
-from dialact.parallel import cores
+from dialact.live.listener import Listener
+from dialact.parallel import cores, ordered_map
 from dialact.schemes import load_scheme
-from dialact.sources.encoder.runtime import Encoder, Settings
+from dialact.sources.encoder.runtime import Settings
 from dialact.sources.wordless import Wordless
-from dialact.tables import percent
 from dialact.tagger.card import Card
 from dialact.tagger.decoder import Decoder
 from dialact.tagger.locate import BUNDLED
 from dialact.tagger.tagger import Tagger
-from dialact.training.calibration import fit_temperature
-from dialact.training.encoder.export import export
-from dialact.training.encoder.fit import Recipe, fit, refine
+from dialact.training.encoder.fit import Recipe, fit
+from dialact.training.encoder.samples import Chances, Sample, own_acts
+from dialact.training.encoder.trained import Trained
 from dialact.training.live.fit import fit as fit_live
 
-RECIPE = Recipe()
-# Dropout slows a CPU down, so it comes in only at the end, when the network has begun to memorize.
-LAST_EPOCH = Recipe(
-    epochs=1, learning_rate=1.2e-4, head_learning_rate=3e-4, dropout=0.1, boundary_weight=8, seed=1
+SCHEME = load_scheme("swbd-damsl")
+TEACHER = Recipe(
+    "FacebookAI/roberta-base", epochs=2, learning_rate=8e-5, weight_decay=0.01, warm_up=0.06, dropout=0.05
 )
+STUDENT = Recipe(vocabulary=16_000, epochs=4, dropout=0.05, boundary_weight=6)
+CLEAN = Chances(timed=0, fluent=0.1, unpunctuated=0, misheard=0, given=1, anonymous=0)
+PUNCTUATED = Chances(given=0.25, unpunctuated=0.08)
+BARE = Chances(timed=0.65, fluent=0.15, given=0.25)
+MEETINGS = Chances(timed=0.5, fluent=0.4, unpunctuated=0.5, skipped=0.6)
+TYPED = Chances(fluent=0, unpunctuated=0.65)
+LABELLERS_SHARE = 0.3
+"""Of an utterance's belief, where people labelled it. The teacher has the rest."""
+RARE_ACTS = 0.25
+SETTINGS = Settings(window=STUDENT.window, judges_wordless=False)
 CARD = Card(
     name="conversation",
     licence="CC BY-NC-SA 3.0 (non-commercial)",
     language="en",
     description=(
         "Finds the utterances in English conversation and gives each one of 42 acts. It reads punctuated "
-        f"transcripts and bare recognizer output, with word times or without. It is {RECIPE.base} "
-        "(Apache-2.0), fine-tuned and quantized to int8."
+        f"transcripts and bare recognizer output, with word times or without. It is {STUDENT.base} "
+        f"(Apache-2.0), taught by a fine-tuned {TEACHER.base} (MIT) and quantized to int8."
     ),
     data=(
         "The 1,003 training calls of the Switchboard Dialog Act corpus, labelled by linguistics students "
         "at CU Boulder (Jurafsky, Shriberg and Biasca 1997), with word times from Mississippi State "
         "University. The corpus is under [CC BY-NC-SA "
         "3.0](https://creativecommons.org/licenses/by-nc-sa/3.0/), and so is this model. The calls are "
-        "casual talk between two US strangers in the early 1990s; expect lower scores on other talk. The "
-        "temperature and the threshold for boundaries were fitted on the validation calls."
+        "casual talk between two US strangers in the early 1990s. It also learned from model-labelled text: "
+        "the training meetings of ICSI (Janin et al. 2003) and of the AMI project, both CC BY 4.0, and the "
+        "validation dialogues of MultiWOZ 2.1 (Eric et al. 2020; MIT). The temperature, the threshold for "
+        "boundaries and the lift for rare acts were chosen on Switchboard's validation calls."
     ),
     command="python recipes/conversation.py CORPORA",
 )
 
+Taught = list[tuple[Conversation, np.ndarray]]
+"""Conversations, each with the teacher's probabilities for its utterances."""
 
-def protocols(corpora: Path, split: str) -> dict[str, list[Conversation]]:
-    bare = list(swda.read_timed(corpora / "swda_timed", split))
-    return {
-        "swda-42": list(swda.read(corpora / "swda", split)),
-        "bare": [without_times(call) for call in bare],
-        "bare, timed": bare,
+
+def teacher(corpora: Path, checkpoints: Path) -> Trained:
+    def train(checkpoint: Path) -> Trained:
+        calls = swda.read(corpora / "swda", "train")
+        return fit([Sample(call, SCHEME, CLEAN) for call in calls], TEACHER, checkpoint)
+
+    return kept(checkpoints / "teacher.pt", train)
+
+
+def cut_like_switchboard(talks: Iterator[Conversation]) -> list[Conversation]:
+    """Other corpora draw their boundaries elsewhere, so the bundled model draws them anew."""
+    rows = ([Utterance(u.text, u.speaker, u.start, u.end, u.words) for u in talk] for talk in talks)
+    return list(dialact.load().tag_all(map(Conversation, rows), any_language=True))
+
+
+def lessons(corpora: Path, checkpoints: Path) -> dict[str, Taught]:
+    if (path := checkpoints / "lessons.pickle").exists():
+        return pickle.loads(path.read_bytes())
+    encoder = teacher(corpora, checkpoints).quantized(Settings(window=TEACHER.window), cores())
+    talks = {
+        "swda": list(swda.read_timed(corpora / "swda_timed", "train", punctuated=True)),
+        "mrda": cut_like_switchboard(mrda.read(corpora / "mrda", "train")),
+        "ami": cut_like_switchboard(ami.read(corpora / "ami", "train")),
+        "multiwoz": cut_like_switchboard(multiwoz.read(corpora / "multiwoz21", "valid")),
     }
 
+    def taught(talk: Conversation) -> tuple[Conversation, np.ndarray]:
+        return talk, np.exp(encoder.score(without_times(talk))).astype(np.float32)
 
-def calibrated(tagger: Tagger, calls: list[Conversation]) -> Tagger:
-    scores = np.concatenate([tagger.scores(call)[0] for call in calls])
-    truth = np.array([tagger.scheme.index[u.act] for call in calls for u in call if u.act])
-    temperature = fit_temperature(scores, truth)
-    weights = [1.0, temperature]  # the source for wordless speech is calibrated already
-    return replace(tagger, decoder=Decoder(weights, temperature))
+    found = {name: list(ordered_map(taught, own, cores())) for name, own in talks.items()}
+    with replacing(path) as draft:
+        draft.write_bytes(pickle.dumps(found))
+    return found
 
 
-def measured(tagger: Tagger, corpora: Path) -> dict[str, str]:
-    scores = {}
-    for split in ("valid", "test"):
-        for protocol, calls in protocols(corpora, split).items():
-            result = dialact.evaluate(calls, tagger)
-            acts, cuts = result.agreement, result.segmentation
-            assert cuts is not None
-            scores[f"{protocol} ({split}, {acts.utterances:,} utterances)"] = value = (
-                f"accuracy {percent(acts.accuracy)} ({' to '.join(map(percent, acts.interval))}), "
-                f"macro-F1 {percent(acts.macro_f1)}, ECE {acts.ece:.3f}, "
-                f"DSER {percent(cuts.dser)}, DER {percent(cuts.der)}"
-            )
-            click.echo(f"{protocol}, {split}: {value}")
-    return scores
+def samples(corpora: Path, taught: dict[str, Taught]) -> Iterator[Sample]:
+    bare_calls = swda.read_timed(corpora / "swda_timed", "train")
+    for (call, chances), bare in zip(taught["swda"], bare_calls, strict=True):
+        beliefs = LABELLERS_SHARE * own_acts(call, SCHEME) + (1 - LABELLERS_SHARE) * chances
+        yield Sample(call, SCHEME, PUNCTUATED, beliefs)
+        yield Sample(bare, SCHEME, BARE, beliefs[[bool(utterance.words) for utterance in call]])
+    for name, style in {"mrda": MEETINGS, "ami": MEETINGS, "multiwoz": TYPED}.items():
+        yield from (Sample(talk, SCHEME, style, beliefs) for talk, beliefs in taught[name])
+
+
+def student(corpora: Path, checkpoints: Path) -> Trained:
+    def train(checkpoint: Path) -> Trained:
+        return fit(list(samples(corpora, lessons(corpora, checkpoints))), STUDENT, checkpoint)
+
+    return kept(checkpoints / "conversation.pt", train)
+
+
+def finish(trained: Trained, listener: Listener, corpora: Path, output: Path) -> None:
+    favour_rare_acts(trained, list(swda.read(corpora / "swda", "train")), SCHEME, RARE_ACTS)
+    encoder = trained.quantized(SETTINGS, cores())
+    sources = [encoder, Wordless(SCHEME)]
+    tagger = Tagger(CARD, SCHEME, sources, Decoder([1.0, 1.0]), encoder, listener=listener)
+    held_out = switchboard(corpora, "valid")
+    save_with_scores(calibrated(tagger, held_out["swda-42"] + held_out["bare, timed"]), corpora, output)
 
 
 @click.command()
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@corpora_argument
+@checkpoints_option
 @click.option("-o", "--output", type=Path, default=BUNDLED / CARD.name, help="The model folder to write.")
-@click.option("--checkpoint", type=Path, default="checkpoints/conversation.pt", help="Resumed if it exists.")
-def main(corpora: Path, output: Path, checkpoint: Path) -> None:
-    """CORPORA holds the folders swda and swda_timed."""
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("dialact").setLevel(logging.INFO)
-    scheme, timed = load_scheme("swbd-damsl"), corpora / "swda_timed"
-    calls = [*swda.read_timed(timed, "train", punctuated=True), *swda.read_timed(timed, "train")]
-    network, tokenizer = fit(calls, scheme, RECIPE, checkpoint)
-    refine(network, tokenizer, calls, scheme, LAST_EPOCH, checkpoint.with_stem(f"{checkpoint.stem}-last"))
-    with TemporaryDirectory() as scratch:
-        export(network, graph := Path(scratch, "network.onnx"))
-        encoder = Encoder(graph, tokenizer, Settings(window=RECIPE.window, judges_wordless=False), cores())
-        held_out = protocols(corpora, "valid")
-        (live := Path(scratch, "live")).mkdir()
-        live_checkpoint = checkpoint.with_stem(f"{checkpoint.stem}-live")
-        listener = fit_live(calls, scheme, (network.bert, tokenizer), live, checkpoint=live_checkpoint)
-        tagger = Tagger(
-            CARD, scheme, [encoder, Wordless(scheme)], Decoder([1.0, 1.0]), encoder, listener=listener
-        )
-        tagger = calibrated(tagger, held_out["swda-42"] + held_out["bare, timed"])
-        dialact.save(replace(tagger, card=replace(CARD, scores=measured(tagger, corpora))), output)
+@click.option("--keep-live", is_flag=True, help="Keep the bundled live network, and train only the encoder.")
+def main(corpora: Path, checkpoints: Path, output: Path, keep_live: bool) -> None:
+    """CORPORA holds the folders swda, swda_timed, mrda, ami and multiwoz21."""
+    show_progress()
+    trained, timed = student(corpora, checkpoints), corpora / "swda_timed"
+    with TemporaryDirectory() as live:
+        listener = dialact.load().listener
+        if listener is None or not keep_live:
+            calls = [*swda.read_timed(timed, "train", punctuated=True), *swda.read_timed(timed, "train")]
+            listener = fit_live(
+                calls, SCHEME, trained, Path(live), checkpoint=checkpoints / "conversation-live.pt"
+            )
+        finish(trained, listener, corpora, output)
 
 
 if __name__ == "__main__":

@@ -10,18 +10,21 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from tokenizers import BertWordPieceTokenizer, Tokenizer  # noqa: E402
-from transformers import BertConfig, BertModel  # noqa: E402
+from tokenizers.models import BPE  # noqa: E402
+from transformers import BertConfig, BertModel, RobertaConfig, RobertaModel  # noqa: E402
 
 from dialact.conversation import Conversation, Utterance, Word  # noqa: E402
 from dialact.live.inputs import FEATURES as LIVE_FEATURES  # noqa: E402
 from dialact.live.stream import Stream  # noqa: E402
 from dialact.schemes import load_scheme  # noqa: E402
 from dialact.sources.encoder.inputs import FEATURES  # noqa: E402
-from dialact.sources.encoder.runtime import Encoder, Settings  # noqa: E402
+from dialact.sources.encoder.runtime import Settings  # noqa: E402
 from dialact.training.encoder import fit as fitting  # noqa: E402
 from dialact.training.encoder.export import export  # noqa: E402
 from dialact.training.encoder.network import Network  # noqa: E402
-from dialact.training.encoder.styles import Sample  # noqa: E402
+from dialact.training.encoder.roberta import as_bert  # noqa: E402
+from dialact.training.encoder.samples import Chances, Sample  # noqa: E402
+from dialact.training.encoder.trained import Trained  # noqa: E402
 from dialact.training.live import fit as live  # noqa: E402
 from dialact.training.live import network as live_network  # noqa: E402
 
@@ -81,27 +84,69 @@ def test_the_graph_computes_what_the_network_does(tmp_path):
 
 
 def test_a_trained_and_quantized_encoder_segments_and_tags(tmp_path):
-    network, tokenizer = fitting.fit([call(8)] * 12, SCHEME, RECIPE)
-    export(network, tmp_path / "network.onnx")
-    encoder = Encoder(tmp_path / "network.onnx", tokenizer, Settings(window=32, margin=4), threads=1)
+    fitting.fit([Sample(call(8), SCHEME)] * 12, replace(RECIPE, vocabulary=8)).save(tmp_path / "kept.pt")
+    trained = Trained.load(tmp_path / "kept.pt")
+    encoder = trained.quantized(Settings(window=32, margin=4), threads=1)
     turns = [Utterance("Do you sing?", "A"), Utterance("Yes. I don't dance.", "B"), Utterance("Uh-huh.", "A")]
     found, scores = encoder.segment(Conversation(turns * 4))
     assert [
         (u.speaker, u.text, SCHEME.tags[act]) for u, act in zip(found, scores.argmax(1), strict=True)
     ] == LINES * 4
-    assert tokenizer.token_to_id("don't") is not None
+    assert trained.tokenizer.token_to_id("don't") is not None
+    assert trained.tokenizer.token_to_id("huh") is None
+
+
+def chances(beliefs):
+    """What the network makes of the first line, when it was taught these beliefs about it."""
+    talk = call(8)
+    taught = Sample(talk, SCHEME).beliefs
+    taught[::4] = [beliefs.get(tag, 0) for tag in SCHEME.tags]
+    trained = fitting.fit([Sample(talk, SCHEME, beliefs=taught)] * 12, RECIPE)
+    scores = trained.quantized(Settings(window=32, margin=4), threads=1).score(talk)
+    return dict(zip(SCHEME.tags, np.exp(scores[4]), strict=True))
+
+
+def test_a_teacher_s_doubt_is_learned():
+    found = chances({"qy": 0.7, "qw": 0.3})
+    assert (found["qy"], found["qw"]) == pytest.approx((0.7, 0.3), abs=0.1)
+
+
+def test_any_one_of_several_candidates_satisfies_the_loss():
+    found = chances({"qy": 1, "qw": 1, "qo": 1})
+    assert found["qy"] + found["qw"] + found["qo"] > 0.9
+
+
+def test_a_new_scheme_keeps_what_the_old_acts_knew():
+    network = Network(toy()[0], 3).eval()
+    inputs = torch.randint(19, (1, 5)), torch.rand(1, 5, FEATURES), torch.zeros(1, 5, dtype=torch.long)
+    before = network(*inputs)
+    network.relabel([2, None, 0])
+    network.favour(torch.tensor([1.0, 0, 0]))
+    after = network(*inputs)
+    torch.testing.assert_close(after.votes[..., [0, 2]], before.votes[..., [2, 0]] + torch.tensor([1.0, 0]))
+    torch.testing.assert_close(after.weight, before.weight)
+
+
+def test_roberta_computes_the_same_as_a_bert():
+    entries = ["<s>", "<pad>", "</s>", "<unk>", "ĠI", "Ġsing", "Ġi", "ing", "ĠTexas", "é"]
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    roberta = RobertaModel(RobertaConfig(vocab_size=10, **sizes), add_pooling_layer=False).eval()
+    bert, tokenizer = as_bert(roberta, Tokenizer(BPE({entry: n for n, entry in enumerate(entries)}, [])))
+    pieces = torch.tensor([tokenizer.encode("i Singing texas").ids])
+    expected = roberta(torch.tensor([[0, 4, 5, 7, 8, 2]])).last_hidden_state
+    torch.testing.assert_close(bert.eval()(pieces).last_hidden_state, expected)
 
 
 def test_a_finished_checkpoint_is_resumed_not_retrained(tmp_path):
     recipe, checkpoint = replace(RECIPE, epochs=1), tmp_path / "checkpoint.pt"
-    first, _ = fitting.fit([call(4)], SCHEME, recipe, checkpoint)
-    second, _ = fitting.fit([call(4)], SCHEME, replace(recipe, seed=1), checkpoint)
+    first, _ = fitting.fit([Sample(call(4), SCHEME)], recipe, checkpoint)
+    second, _ = fitting.fit([Sample(call(4), SCHEME)], replace(recipe, seed=1), checkpoint)
     assert torch.equal(first.votes.weight, second.votes.weight)
 
 
 def test_every_style_keeps_words_with_their_utterances():
     conversation = timed_call(6)
-    sample, styles = Sample(conversation, SCHEME), set()
+    sample, styles = Sample(conversation, SCHEME, Chances(wordless=0.5)), set()
     for seed in range(100):
         rows, owners = sample.draw(Random(seed))
         speakers = [row.speaker for row in rows for _ in row.words]
@@ -127,6 +172,8 @@ def test_the_live_graph_is_causal_like_its_network(tmp_path):
 
 
 def test_a_trained_live_network_tells_feedback_from_an_answer(tmp_path):
-    stream = Stream(live.fit([timed_call(20)] * 8, SCHEME, toy(), tmp_path, RECIPE))
+    bert, tokenizer = toy()
+    untrained = Trained(Network(bert, len(SCHEME)), tokenizer)
+    stream = Stream(live.fit([timed_call(20)] * 8, SCHEME, untrained, tmp_path, RECIPE))
     floor = [stream.hear(speaker, text).takes_floor for speaker, text, _ in LINES]
     assert floor[1] > 0.5 > floor[3]

@@ -33,7 +33,8 @@ class Row(NamedTuple):
         words = words_of(utterance)
         if not words:
             best = max(utterance.nbest, key=lambda hypothesis: hypothesis.score, default=None)
-            words, fixed = words_of(Utterance(best.text if best else "")) or [Word("")], True
+            sound = Word("", *utterance.span or ())
+            words, fixed = words_of(Utterance(best.text if best else "")) or [sound], True
         return cls(utterance.speaker, words, fixed, utterance.start, utterance.span and utterance.end)
 
 

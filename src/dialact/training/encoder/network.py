@@ -1,17 +1,16 @@
 """The network: a pretrained BERT with a feature embedding below it, and act and boundary heads above."""
 
-import json
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import BertModel
+from transformers import AutoModel, BertModel, RobertaModel
 
 from dialact.sources.encoder.inputs import FEATURES
+from dialact.training.encoder.roberta import as_bert
 
 
 class Verdicts(NamedTuple):
@@ -58,10 +57,21 @@ class Network(Trunk):
         votes = self.votes(states).float()
         return Verdicts(votes[..., :-1], votes[..., -1], boundary.float().squeeze(-1))
 
+    def favour(self, boosts: Tensor) -> None:
+        """Add to each act's logit."""
+        self.votes.bias.data[:-1] += boosts
+
+    def relabel(self, columns: Sequence[int | None]) -> None:
+        """Change the scheme. Each new act starts as the old act in its column, or afresh for None."""
+        old, self.votes = self.votes, nn.Linear(self.votes.in_features, len(columns) + 1)
+        for new, column in enumerate([*columns, -1]):
+            if column is not None:
+                self.votes.weight.data[new], self.votes.bias.data[new] = old.weight[column], old.bias[column]
+
 
 def pretrained(name: str) -> tuple[BertModel, Tokenizer]:
-    # Without dropout and with plain attention, a step on a CPU takes half the time.
-    bert = BertModel.from_pretrained(
+    # With plain attention and none of its own dropout, a step on a CPU takes half the time.
+    model = AutoModel.from_pretrained(
         name,
         add_pooling_layer=False,
         attn_implementation="eager",
@@ -72,24 +82,17 @@ def pretrained(name: str) -> tuple[BertModel, Tokenizer]:
     tokenizer = Tokenizer.from_file(str(local)) if local.is_file() else Tokenizer.from_pretrained(name)
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    return bert, tokenizer
+    return as_bert(model, tokenizer) if isinstance(model, RobertaModel) else (model, tokenizer)
 
 
-def with_whole_words(bert: BertModel, tokenizer: Tokenizer, counts: Mapping[str, int]) -> Tokenizer:
-    """Give BERT's unused entries to frequent words that it would split, such as "don't" and "uh-huh"."""
-    config = json.loads(tokenizer.to_str())
-    entries: dict[str, int] = config["model"]["vocab"]
-    unused = [entry for entry in entries if entry.startswith("[unused")]
-    split = Counter(
-        {word: n for word, n in counts.items() if n >= 40 and word not in entries and " " not in word}
-    )
-    table = bert.embeddings.word_embeddings.weight.data
-    for entry, (word, _) in zip(unused, split.most_common(), strict=False):
-        entries[word] = entries.pop(entry)
-        parts = table[
-            tokenizer.encode(
-                word.replace("'", " ").replace("-", " ").strip("[]"), add_special_tokens=False
-            ).ids
-        ]
-        table[entries[word]] = parts.sum(0) / len(parts) ** 0.5
-    return Tokenizer.from_str(json.dumps(config))
+class _SharedDropout(nn.Dropout):
+    """One mask for all the windows of a batch, since random numbers are slow on a CPU."""
+
+    def forward(self, states: Tensor) -> Tensor:
+        return states * super().forward(torch.ones_like(states[:1])) if self.p else states
+
+
+def set_dropout(bert: BertModel, share: float) -> None:
+    bert.embeddings.dropout = _SharedDropout(share)
+    for layer in bert.encoder.layer:
+        layer.attention.output.dropout = layer.output.dropout = _SharedDropout(share)

@@ -1,7 +1,9 @@
 """The training loop, which can be stopped and resumed."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -25,6 +27,8 @@ Batch = dict[str, Tensor]
 @dataclass(frozen=True)
 class Recipe:
     base: str = "sentence-transformers/all-MiniLM-L6-v2"
+    vocabulary: int | None = None
+    """How many of the base's word pieces to keep, if not all."""
     epochs: int = 4
     window: int = 160
     batch: int = 16
@@ -56,18 +60,19 @@ def optimize(
         windows = list(draw(rng))
         rng.shuffle(windows)
         name, losses = f"epoch {epoch + 1} of {recipe.epochs}", []
-        with progress(name, len(windows), "windows") as advance:
+        with progress(name, len(windows), "windows") as advance, _two_workers() as workers:
             for first in range(0, len(windows), recipe.batch):
                 position = (epoch + (first + 1) / (len(windows) + 1)) / recipe.epochs
                 for group in optimizer.param_groups:
                     group["lr"] = group["peak"] * min(
                         position / recipe.warm_up, (1 - position) / (1 - recipe.warm_up)
                     )
-                torch.autograd.backward(value := loss(_collate(windows[first : first + recipe.batch])))
+                losses.append(_backpropagate(loss, windows[first : first + recipe.batch], workers))
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimizer.step()
                 optimizer.zero_grad()
-                losses.append(value.item())
+                if len(losses) % 50 == 0:
+                    log.debug("%s, step %d: loss %.3f", name, len(losses), sum(losses[-50:]) / 50)
                 advance(recipe.batch)
         log.info("%s: loss %.3f", name, sum(losses) / len(losses))
         if checkpoint:
@@ -79,6 +84,30 @@ def optimize(
             with replacing(checkpoint) as draft:
                 torch.save(state, draft)
     network.eval()
+
+
+@contextmanager
+def _two_workers() -> Iterator[ThreadPoolExecutor]:
+    """Each gets half the threads. They meet once a step, where PyTorch's own meet at every operation."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(max(1, threads // 2))
+    try:
+        with ThreadPoolExecutor(min(2, threads)) as workers:
+            yield workers
+    finally:
+        torch.set_num_threads(threads)
+
+
+def _backpropagate(
+    loss: Callable[[Batch], Tensor], windows: Sequence[Window], workers: ThreadPoolExecutor
+) -> float:
+    """Two gradients have the same sum in either order, so the workers' pace changes nothing."""
+
+    def share_of_loss(half: Sequence[Window]) -> float:
+        torch.autograd.backward(value := loss(_collate(half)) * len(half) / len(windows))
+        return value.item()
+
+    return sum(workers.map(share_of_loss, filter(None, [windows[::2], windows[1::2]])))
 
 
 def _optimizer(network: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:

@@ -4,8 +4,6 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from dialact.conversation import Conversation
@@ -86,13 +84,11 @@ def _bert(base: str) -> str:
 def _for_talk(
     conversations: Sequence[Conversation], scheme: Scheme, recipe: "Recipe", threads: int
 ) -> runtime.Encoder:
-    from dialact.training.encoder.export import export
     from dialact.training.encoder.fit import fit
+    from dialact.training.encoder.samples import Sample
 
-    network, tokenizer = fit(conversations, scheme, recipe)
-    with TemporaryDirectory() as scratch:
-        export(network, graph := Path(scratch, runtime.NETWORK))
-        return runtime.Encoder(graph.read_bytes(), tokenizer, runtime.Settings(window=recipe.window), threads)
+    trained = fit([Sample(conversation, scheme) for conversation in conversations], recipe)
+    return trained.quantized(runtime.Settings(window=recipe.window), threads)
 
 
 def _for_rows(

@@ -6,10 +6,8 @@ from pathlib import Path
 from random import Random
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
-from transformers import BertModel
 
 from dialact.conversation import Conversation
 from dialact.live.listener import Listener
@@ -18,6 +16,7 @@ from dialact.schemes import Scheme
 from dialact.sources.encoder.inputs import Vocabulary
 from dialact.sources.encoder.runtime import NETWORK, TOKENIZER
 from dialact.training.encoder.optimize import IGNORE, Batch, Recipe, Window, binary_loss, optimize
+from dialact.training.encoder.trained import Trained
 from dialact.training.live.deliveries import windows
 from dialact.training.live.network import LiveNetwork, export
 from dialact.training.pruning import pruned
@@ -30,14 +29,14 @@ FEWEST_USES = 4
 def fit(
     conversations: Sequence[Conversation],
     scheme: Scheme,
-    encoder: tuple[BertModel, Tokenizer],
+    encoder: Trained,
     folder: Path,
     recipe: Recipe = RECIPE,
     checkpoint: Path | None = None,
 ) -> Listener:
     """Train from a fine-tuned encoder, and write the result into `folder`."""
     torch.manual_seed(recipe.seed)
-    bert, whole = encoder[0], Vocabulary(encoder[1])
+    bert, whole = encoder.network.bert, Vocabulary(encoder.tokenizer)
     calls = [call for conversation in conversations if (call := moments(conversation, scheme))]
     uses = Counter(piece for call in calls for moment in call for piece in whole.hear(moment.text)[0])
     tokenizer, pieces = pruned(whole.tokenizer, {piece for piece, n in uses.items() if n >= FEWEST_USES})
