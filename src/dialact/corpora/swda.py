@@ -54,6 +54,12 @@ def read(root: Path, split: str) -> Iterator[Conversation]:
         yield _conversation(call, path, list(_rows(path).values()))
 
 
+def read_rows(root: Path, split: str) -> Iterator[Conversation]:
+    """The swda-43 protocol: each row as it stands, with "+" as an act."""
+    for call, path in _calls(root, split):
+        yield Conversation(list(_rows(path).values()), f"sw{call}", path)
+
+
 def read_timed(
     root: Path, split: str, *, punctuated: bool = False, only: Container[str] | None = None
 ) -> Iterator[Conversation]:
