@@ -1,33 +1,30 @@
-"""Tagging speed beside int8 DistilBERT, start-up time, and growth with length. Needs the `train` extra.
+"""Tagging speed beside int8 DistilBERT. Needs the `train` extra.
 
 The peer is timed at its best: fused, quantized, in length-sorted batches of 32 on every core, and for model
-time only. Its head is left out, since its weights don't change its speed.
+time only. Its head is left out, since its weights don't change its speed. It is timed a second time with
+dialact's way around ONNX Runtime's slow fused normalization.
 """
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
-from itertools import cycle, islice
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 import dialact
-from dialact.conversation import Conversation, Utterance
 from dialact.corpora import swda
 from dialact.evaluation.segmentation import unsegmented
 from dialact.parallel import cores
 from dialact.tables import table
 
 PEER = "distilbert/distilbert-base-uncased"
-WORDS_PER_HOUR = 11_000
 
 
-def distilbert(texts: list[str], scratch: Path) -> Callable[[], object]:
+def distilbert(texts: list[str], scratch: Path) -> dict[str, Callable[[], object]]:
     import onnxruntime
     import torch
     from onnxruntime.quantization import quantize_dynamic
@@ -59,12 +56,40 @@ def distilbert(texts: list[str], scratch: Path) -> Callable[[], object]:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = cores()
-    session = onnxruntime.InferenceSession(small, options)
     texts = sorted(texts, key=lambda text: len(tokenizer.tokenize(text)))
     batches = [
         tokenizer(texts[i : i + 32], padding=True, return_tensors="np") for i in range(0, len(texts), 32)
     ]
-    return lambda: [session.run(None, {name: batch[name] for name in names}) for batch in batches]
+
+    def run(session: onnxruntime.InferenceSession) -> None:
+        for batch in batches:
+            session.run(None, {name: batch[name] for name in names})
+
+    graphs = {"int8 DistilBERT, model only": small, "the same, normalization unfused": unfused(small)}
+    return {
+        name: partial(run, onnxruntime.InferenceSession(graph, options)) for name, graph in graphs.items()
+    }
+
+
+def unfused(path: str) -> bytes:
+    import onnx
+
+    model, nodes = onnx.load(path), []
+    for node in model.graph.node:
+        if node.op_type == "SkipLayerNormalization":
+            branch, skip, weight, bias, *offset = node.input
+            total = f"{node.output[0]} sum"
+            nodes += [
+                onnx.helper.make_node("Sum", [branch, skip, *offset], [total]),
+                onnx.helper.make_node(
+                    "LayerNormalization", [total, weight, bias], node.output[:1], epsilon=1e-12
+                ),
+            ]
+        else:
+            nodes.append(node)
+    model.graph.ClearField("node")
+    model.graph.node.extend(nodes)
+    return model.SerializeToString()
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -73,52 +98,27 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def command(*arguments: str | Path) -> tuple[float, float]:
-    """Seconds and peak megabytes of the whole command."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [Path(sys.executable).with_name("dialact"), *arguments], stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise click.ClickException(f"dialact {arguments[0]} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
-
-
-def lasting(hours: float, calls: list[Conversation], path: Path) -> Path:
-    turns = [turn for call in calls for turn in unsegmented(call)]
-    per_turn = sum(len(turn.text.split()) for turn in turns) / len(turns)
-    rows: list[Utterance] = list(islice(cycle(turns), int(hours * WORDS_PER_HOUR / per_turn)))
-    dialact.write(replace(calls[0], utterances=rows), path)
-    return path
+def command(*arguments: str | Path) -> Callable[[], object]:
+    program = Path(sys.executable).with_name("dialact")
+    return partial(subprocess.run, [program, *arguments], stderr=subprocess.DEVNULL, check=True)
 
 
 @click.command()
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
-@click.option("--repeats", default=3, show_default=True, help="The best of these counts.")
+@click.option("--repeats", default=2, show_default=True, help="The best of these counts.")
 def main(corpus: Path, repeats: int) -> None:
-    """CORPUS is the swda folder."""
-    calls = list(swda.read(corpus, "test"))
+    """CORPUS is the swda folder. Its validation calls go into one file, as uncut turns."""
+    calls = list(swda.read(corpus, "valid"))
     texts = [utterance.text for call in calls for utterance in call]
-    turns = [unsegmented(call) for call in calls]
+    turns, tagger = [unsegmented(call) for call in calls], dialact.load()
     with TemporaryDirectory() as name:
         scratch = Path(name)
-        # Commands go first: a child's peak memory counts what its parent held when it started.
-        runs = {"--help": min(command("--help") for _ in range(repeats))}
-        for hours, times in [(0.01, repeats), (1, repeats), (10, 1), (100, 1)]:
-            path = lasting(hours, calls, scratch / "talk.jsonl")
-            runs[f"tag, {hours * WORDS_PER_HOUR:,.0f} words ({hours} h)"] = min(
-                command("tag", path, "--to", "jsonl") for _ in range(times)
-            )
-        click.echo(
-            table([(k, f"{s:.2f}", f"{mb:.0f}") for k, (s, mb) in runs.items()], ["command", "s", "MB"])
-        )
-
-        tagger = dialact.load()
-        jobs = {
-            "int8 DistilBERT, model time only": distilbert(texts, scratch),
-            "dialact, utterances given": lambda: list(tagger.tag_all(calls)),
-            "dialact, finding the utterances too": lambda: list(tagger.tag_all(turns)),
+        dialact.write(turns, talk := scratch / "talk.jsonl")
+        tag = ["tag", talk, "-o", scratch / "tagged.jsonl"]
+        jobs = distilbert(texts, scratch) | {
+            "dialact tag, whole command": command(*tag),
+            "dialact tag -m meeting": command(*tag, "-m", "meeting"),
+            "Tagger.tag_all": lambda: list(tagger.tag_all(turns)),
         }
         rounds = [[seconds(job) for job in jobs.values()] for _ in range(repeats)]
     best = [min(times) for times in zip(*rounds, strict=True)]
