@@ -48,6 +48,8 @@ class Utterance:
     reply_to: int | str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     """Fields of the input row that dialact doesn't know. They are written out again."""
+    text_from_nbest: bool = field(default=False, compare=False, repr=False)
+    """Whether the row had no text, so that its best hypothesis stands in. It is never written out."""
 
     @property
     def onset(self) -> float | None:

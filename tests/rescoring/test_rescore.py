@@ -1,3 +1,4 @@
+import csv
 import json
 import random
 from pathlib import Path
@@ -8,6 +9,7 @@ from click.testing import CliRunner
 import dialact
 from dialact import Conversation, Hypothesis, Utterance
 from dialact.cli import main
+from dialact.formats import to_record
 from dialact.sources.ngram.ranking import transcripts, word_errors
 
 TURNS = [("which number", "ask-number", "for two", "number"), ("who is it for", "ask-who", "for you", "who")]
@@ -87,6 +89,25 @@ def test_a_row_without_a_transcript_is_ranked_but_not_scored(run):
     overall = json.loads(run("lists.jsonl", "--json", "-o", "out.jsonl").stdout)["overall"]
     assert (overall["utterances"], overall["word_error"]["mixture"]) == (40, 0)
     assert json.loads(run("out.jsonl", "--json").stdout)["overall"]["utterances"] == 40
+
+
+@pytest.mark.parametrize("name", ["lists.jsonl", "lists.csv"])
+def test_a_textless_row_among_transcribed_ones_is_not_scored(run, name):
+    rewrite(lambda row, n: n % 4 and row.pop("text"))
+    rows = [json.loads(line) for line in Path("lists.jsonl").read_text().splitlines()]
+    with Path("lists.csv").open("w", newline="") as file:
+        sheet = csv.DictWriter(file, ["conversation", "speaker", "text", "nbest"], extrasaction="ignore")
+        sheet.writeheader()
+        sheet.writerows(row | {"nbest": json.dumps(row["nbest"])} if "nbest" in row else row for row in rows)
+    overall = json.loads(run(name, "--json", "-o", "out.jsonl").stdout)["overall"]
+    assert (overall["utterances"], overall["word_error"]["mixture"]) == (40, 0)
+    assert json.loads(run("out.jsonl", "--json").stdout)["overall"]["utterances"] == 40
+
+
+def test_tagging_adds_no_field_to_a_textless_row(model):
+    heard = {"speaker": "user", "nbest": [{"text": "for two"}]}
+    bare, full = (to_record(dialact.tag([row], model)[0], "") for row in (heard, heard | {"text": "for two"}))
+    assert bare == full
 
 
 def test_a_first_hypothesis_is_no_transcript_even_if_another_scores_higher(run):

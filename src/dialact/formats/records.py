@@ -163,6 +163,7 @@ class Layout:
             setattr(u, field, _READERS[field](value, field))
         if "text" not in given and u.nbest:
             u.text = max(u.nbest, key=lambda hypothesis: hypothesis.score).text
+            u.text_from_nbest = True
         return name, u
 
 

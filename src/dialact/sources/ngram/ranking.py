@@ -87,7 +87,8 @@ def best_text(utterance: Utterance) -> str:
 def transcripts(utterances: Sequence[Utterance]) -> list[str | None]:
     """The true words of each, or None. The texts count only if one of them can't be the recognizer's."""
     texts_are_true = any(map(_corrects_the_recognizer, utterances))
-    found = (u.extra.get(TRANSCRIPT, u.text if texts_are_true else None) for u in utterances)
+    texts = (u.text if texts_are_true and not u.text_from_nbest else None for u in utterances)
+    found = (u.extra.get(TRANSCRIPT, text) for u, text in zip(utterances, texts, strict=True))
     return [None if text is None else str(text) for text in found]
 
 
