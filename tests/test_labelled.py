@@ -23,3 +23,9 @@ def test_a_corpus_need_not_have_a_validation_split(tmp_path):
     assert validation_split(read_labelled([tmp_path], "train")) == []
     with pytest.raises(InputError, match=r"--split \(train, test\)"):
         read_labelled([tmp_path], "valid")
+
+
+def test_a_sheet_that_is_not_filled_in_says_so(tmp_path):
+    (sheet := tmp_path / "round1.csv").write_text("text,act\nhi,\nho,\n")
+    with pytest.raises(InputError, match="fill in the 'act' column"):
+        read_labelled([sheet])

@@ -78,7 +78,8 @@ def read_labelled(
         found = read_data(path, split, reader)
         if not any(utterance.label is not None for conversation in found for utterance in conversation):
             raise InputError(
-                f"{path}: no utterance has a label; add an 'act' column, or name yours with --column act=NAME"
+                f"{path}: no utterance has a label; fill in the 'act' column, "
+                "or name yours with --column act=NAME"
             )
         conversations += found
         corpora.append(corpus_at(path))

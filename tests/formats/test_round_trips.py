@@ -145,3 +145,10 @@ def test_openpyxl_sees_text_not_a_formula(dumped):
 @given(rows=talks)
 def test_frames(rows):
     assert formats.from_frame(formats.to_frame([Conversation(rows, "a")])) == [Conversation(rows, "a")]
+
+
+def test_one_conversation_makes_a_frame():
+    assert formats.to_frame(Conversation([Utterance("Ready?"), Utterance("Yes.")])).text.tolist() == [
+        "Ready?",
+        "Yes.",
+    ]

@@ -89,3 +89,8 @@ def test_templates_and_context_rules_are_learned_and_saved(tmp_path):
     tagged = model.tag([("A", "It costs $7,000. Take it or leave it.")])
     assert model.sources[0].reasons(tagged) == ["template: it costs <price>", "context: fare, ? -> offer"]
     assert [u.act for u in tagged] == ["fare", "offer"]
+
+
+def test_full_coverage_mentions_no_others():
+    log = Conversation([Utterance("Goodbye.", "bot"), Utterance("Bye.", "user")])
+    assert dialact.coverage(log).summary().endswith("patterns label 100.0% and context rules 0.0%.")

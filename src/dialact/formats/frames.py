@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def to_frame(conversations: Iterable[Conversation]) -> "pd.DataFrame":
+def to_frame(talk: Conversation | Iterable[Conversation]) -> "pd.DataFrame":
     """One row per utterance, with the record's fields as columns."""
     with needs_extra("pandas", "Making a DataFrame"):
         import pandas as pd
 
-    records = list(to_records(conversations))
+    records = list(to_records([talk] if isinstance(talk, Conversation) else talk))
     frame = pd.DataFrame(records, columns=None if records else ALWAYS)
     for column in ("id", "reply_to"):
         if column in frame:  # or one gap would turn every number into a float

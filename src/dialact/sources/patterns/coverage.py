@@ -24,10 +24,8 @@ class Coverage(NamedTuple):
         missed = sum(row["count"] for row in self.unmatched)
         total = self.by_pattern + self.by_context + missed
         matched, inferred = (percent(own / max(total, 1)) for own in (self.by_pattern, self.by_context))
-        return (
-            f"Of {total:,} utterances, patterns label {matched} and context rules {inferred}. "
-            f"The other {missed:,} have {len(self.unmatched):,} templates."
-        )
+        rest = f" The other {missed:,} have {len(self.unmatched):,} templates." if missed else ""
+        return f"Of {total:,} utterances, patterns label {matched} and context rules {inferred}.{rest}"
 
 
 def patterns_of(tagger: Tagger) -> Patterns:
