@@ -52,7 +52,7 @@ CARD = Card(
         "2020, CC BY-SA 4.0), and the validation split of MultiWOZ 2.1 (Eric et al. 2020, MIT), with their "
         "acts mapped to DATE by this project. They lack repairs, instructions and status reports, so the "
         "rest is model-labelled: a language model wrote recipes/date-examples.toml and the patterns. No "
-        "DSTC data was used. docs/date-results.md has scores on systems that the model has never seen."
+        "DSTC data was used. docs/results/date.md has scores on systems that the model has never seen."
     ),
     command="python recipes/date.py CORPORA",
 )

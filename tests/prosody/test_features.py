@@ -217,5 +217,5 @@ def test_any_times_give_numbers_or_missing_values(stereo, rows, heard):
 
 
 def test_the_docs_define_every_feature():
-    page = (Path(__file__).parents[2] / "docs" / "prosody.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/prosody.md").read_text(encoding="utf-8")
     assert set(FEATURES) <= set(re.findall(r"`(\w+)`", page))

@@ -23,7 +23,7 @@ class Act:
     description: str = ""
     example: str = ""
     roles: list[str] = field(default_factory=list)
-    """What the act does in an exchange, beyond its group; docs/acts.md lists the roles."""
+    """What the act does in an exchange, beyond its group; docs/reference/acts.md lists the roles."""
 
 
 @dataclass(frozen=True)
