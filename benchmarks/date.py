@@ -1,4 +1,4 @@
-"""The experiments of docs/date-results.md. Every label is mapped from the corpus's own acts."""
+"""The experiments of docs/results/date.md. Every label is mapped from the corpus's own acts."""
 
 import functools
 import random
@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
 import click
+from common import corpora_argument, parts_argument
 
 import dialact
 from dialact.conversation import Conversation
@@ -31,7 +33,7 @@ ADDED = (0, 200, 2000)
 
 
 @functools.cache
-def read(corpora: Path, corpus: object, split: str) -> Talk:
+def read(corpora: Path, corpus: ModuleType, split: str) -> Talk:
     return list(corpus.read(corpora / FOLDERS[corpus], split))
 
 
@@ -193,18 +195,13 @@ def satisfaction(corpora: Path) -> str:
     return f"{table(rows, header)}\n\n{paradise_text(results['DSTC2, bundled model'])}"
 
 
-EXPERIMENTS = {
-    own.__name__: own for own in (same_systems, drift, unseen, adaptation, human_agents, satisfaction)
-}
-
-
 @click.command()
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("names", nargs=-1, type=click.Choice(list(EXPERIMENTS)))
-def main(corpora: Path, names: tuple[str, ...]) -> None:
+@corpora_argument
+@parts_argument(same_systems, drift, unseen, adaptation, human_agents, satisfaction)
+def main(corpora: Path, parts: Sequence[Callable[[Path], str]]) -> None:
     """CORPORA holds dstc2, dstc3_text, sgd_travel, multiwoz21 and uss. By default every experiment runs."""
-    for name in names or EXPERIMENTS:
-        click.echo(f"{EXPERIMENTS[name](corpora)}\n")
+    for part in parts:
+        click.echo(f"{part(corpora)}\n")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from statistics import mean, stdev
 
 import click
 import numpy as np
+from common import corpora_argument, split_option
 
 import dialact
 from dialact.conversation import Conversation
@@ -42,13 +43,13 @@ def topic_spotting(bbc: Path, seeds: int) -> str:
                     np.sum((scores.argmax(axis=1) == truth) & scores.any(axis=1))
                 )
     rows = [
-        (stories, measure, *(_spread(right[stories, measure, keep]) for keep in KEPT))
+        (stories, measure, *(spread(right[stories, measure, keep]) for keep in KEPT))
         for stories, measure in product((3, 8), keywords.MEASURES)
     ]
     return table(rows, ["stories", "measure", *(str(keep or "all") for keep in KEPT)])
 
 
-def _spread(counts: list[int]) -> str:
+def spread(counts: list[int]) -> str:
     return f"{mean(map(int, counts)):.1f} ± {stdev(map(int, counts)):.1f}"
 
 
@@ -68,9 +69,9 @@ def map_task(corpus: Path, split: str) -> str:
 
 
 @click.command()
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@corpora_argument
 @click.option("--seeds", type=click.IntRange(min=2), default=20)
-@click.option("--split", type=click.Choice(["valid", "test"]), default="test")
+@split_option
 def main(corpora: Path, seeds: int, split: str) -> None:
     """CORPORA holds the folders bbc and maptask."""
     click.echo(f"Stories right of 50, by keywords kept for each topic: mean and SD over {seeds} draws")

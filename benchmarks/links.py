@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import click
+from common import corpus_argument
 
 import dialact
 from dialact.conversation import Conversation
@@ -79,7 +80,7 @@ def unanswered(analyses: Sequence[Analysis], true: Links) -> str:
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@corpus_argument
 @click.option("--split", default="test", show_default=True)
 def main(corpus: Path, split: str) -> None:
     """CORPUS is the folder of AMI's manual annotations."""

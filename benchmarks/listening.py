@@ -5,13 +5,14 @@
 CORPORA holds ami_clips, tobi_sentences, and swda_asr with swda and swda_timed.
 """
 
-import csv
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import click
 import numpy as np
+from common import corpora_argument, parts_argument, read_tsv
 
 import dialact
 from dialact.conversation import Conversation, Utterance
@@ -21,6 +22,7 @@ from dialact.prosody.report import intonation_events, unworded
 from dialact.tables import percent, table
 from dialact.words import from_words, letters
 
+CLIP_SECONDS = 30
 NEAR = 0.15
 """Seconds within which an event matches a label."""
 
@@ -28,10 +30,9 @@ NEAR = 0.15
 def meetings(corpora: Path) -> str:
     """Real talk on one channel. A question is a sentence that the transcribers ended with a question mark."""
     clips = defaultdict(list)
-    with (corpora / "ami_clips" / "sentences.tsv").open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            times = float(row["start"]), min(float(row["end"]), 30)
-            clips[row["file"]].append(Utterance(row["text"], row["speaker"], *times, extra=row))
+    for row in read_tsv(corpora / "ami_clips" / "sentences.tsv"):
+        times = float(row["start"]), min(float(row["end"]), CLIP_SECONDS)
+        clips[row["file"]].append(Utterance(row["text"], row["speaker"], *times, extra=row))
     tagger, rows = dialact.load(), []
     spellings = {
         "bare": lambda text: text.lower().translate(dict.fromkeys(map(ord, ".,?!"))),
@@ -102,15 +103,12 @@ def recognized(corpora: Path) -> str:
     return table(rows, ["words", "utterances", "right", "not overlapped", "right, of the rest"])
 
 
-PARTS = {part.__name__: part for part in (meetings, events, recognized)}
-
-
 @click.command(help=__doc__)
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-def main(corpora: Path, parts: tuple[str, ...]) -> None:
-    for name in parts or PARTS:
-        click.echo(f"{name}\n{PARTS[name](corpora)}\n")
+@corpora_argument
+@parts_argument(meetings, events, recognized)
+def main(corpora: Path, parts: Sequence[Callable[[Path], str]]) -> None:
+    for part in parts:
+        click.echo(f"{part.__name__}\n{part(corpora)}\n")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ call for each utterance and act. Our time includes tokenizing, the pooled model 
 import resource
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle, islice
@@ -17,6 +16,7 @@ from tempfile import TemporaryDirectory
 import click
 import kenlm
 import numpy as np
+from common import Stopwatch, corpora_argument, timed
 
 import dialact
 from dialact.corpora import swda
@@ -28,23 +28,16 @@ from dialact.tables import table
 
 def seconds(work: Callable[[], object]) -> float:
     """Processor time, the best of three."""
-    times = []
-    for _ in range(3):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return min(times)
+    return min(timed(work).cpu for _ in range(3))
 
 
 def train(corpus: Path, model: Path) -> None:
-    started = time.perf_counter()
     command = [sys.executable, "-m", "dialact", "train", corpus, "--method", "ngram", "-o", model]
-    subprocess.run(command, check=True, capture_output=True)
-    elapsed, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    click.echo(
-        f"training: {elapsed:.1f} s, {used.ru_utime + used.ru_stime:.1f} s of CPU, {megabytes:.0f} MB\n"
-    )
+    with Stopwatch() as spent:
+        subprocess.run(command, check=True, capture_output=True)
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu, megabytes = sum(used[:2]), used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    click.echo(f"training: {spent.wall:.1f} s, {cpu:.1f} s of CPU, {megabytes:.0f} MB\n")
 
 
 def beside_kenlm(tagger: dialact.Tagger, calls: list[dialact.Conversation], scratch: Path) -> None:
@@ -73,13 +66,13 @@ def beside_kenlm(tagger: dialact.Tagger, calls: list[dialact.Conversation], scra
 def growth(tagger: dialact.Tagger, calls: list[dialact.Conversation]) -> None:
     for size in (10_000, 100_000):
         talk = dialact.Conversation(list(islice(cycle(u for call in calls for u in call), size)))
-        started = time.process_time()
-        tagger.tag(talk, keep_segments=True)
-        click.echo(f"one conversation of {size:,} utterances: {time.process_time() - started:.1f} s")
+        with Stopwatch() as spent:
+            tagger.tag(talk, keep_segments=True)
+        click.echo(f"one conversation of {size:,} utterances: {spent.cpu:.1f} s")
 
 
 @click.command()
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@corpora_argument
 def main(corpora: Path) -> None:
     """CORPORA holds the folder swda."""
     with TemporaryDirectory() as scratch:

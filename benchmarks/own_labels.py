@@ -1,6 +1,5 @@
 """Learning curves for a coding scheme of one's own, on Map Task (English) and iLISTEN (Italian)."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from random import Random
 from statistics import mean
 
 import click
+from common import Stopwatch, corpus_argument, split_option
 
 import dialact
 from dialact.conversation import Conversation
@@ -29,11 +29,11 @@ def first_labels(conversations: Sequence[Conversation], count: int, seed: int) -
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@corpus_argument
 @click.option("--method", "methods", multiple=True, default=["ngram", "auto"])
 @click.option("--labels", "counts", type=int, multiple=True, default=[200, 1000, 0], help="0 for all.")
 @click.option("--draws", type=int, default=3, help="Of the conversations, where not all are used.")
-@click.option("--split", type=click.Choice(["valid", "test"]), default="test")
+@split_option
 def main(corpus: Path, methods: Sequence[str], counts: Sequence[int], draws: int, split: str) -> None:
     """CORPUS is the folder maptask or ilisten. The models get its labels as plain strings, with no scheme."""
     read = READERS[corpus.name]
@@ -44,15 +44,14 @@ def main(corpus: Path, methods: Sequence[str], counts: Sequence[int], draws: int
     for method in methods:
         for count in counts:
             samples = [first_labels(train, count, seed) for seed in range(draws)] if count else [train]
-            started, scores = time.process_time(), []
-            for sample in samples:
-                tagger = dialact.train(sample, method=method, segmenter=False)
-                scores.append(dialact.evaluate(scored, tagger).agreement)
+            with Stopwatch() as spent:
+                taggers = (dialact.train(sample, method=method, segmenter=False) for sample in samples)
+                scores = [dialact.evaluate(scored, tagger).agreement for tagger in taggers]
             click.echo(
                 f"{method}, {count or total:,} labels: accuracy {percent(mean(s.accuracy for s in scores))} "
                 f"({', '.join(percent(s.accuracy) for s in scores)}), "
                 f"macro-F1 {percent(mean(s.macro_f1 for s in scores))} on {scores[0].utterances:,}; "
-                f"{(time.process_time() - started) / len(samples):.0f} CPU s each"
+                f"{spent.cpu / len(samples):.0f} CPU s each"
             )
 
 

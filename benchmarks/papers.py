@@ -3,12 +3,13 @@
 Everything is fitted on training and validation data. The test splits are only scored.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import click
 import numpy as np
+from common import corpora_argument, parts_argument
 
 import dialact
 from dialact import Conversation, Tagger
@@ -154,20 +155,15 @@ def others(corpora: Path) -> Iterator[str]:
             yield f"maptask, tenfold over all dialogues: {percent(whole.accuracy)} of {whole.utterances:,}"
 
 
-TABLES: dict[str, Callable[[Path], Iterator[str]]] = {
-    own.__name__: own for own in (switchboard, steps, dstc2, watson, others)
-}
-
-
 @click.command()
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("tables", nargs=-1, type=click.Choice(list(TABLES)))
-def main(corpora: Path, tables: tuple[str, ...]) -> None:
+@corpora_argument
+@parts_argument(switchboard, steps, dstc2, watson, others)
+def main(corpora: Path, parts: Sequence[Callable[[Path], Iterator[str]]]) -> None:
     """CORPORA holds the folders swda, swda_timed, swda_asr, dstc2, maptask, mrda and ami."""
-    for name in tables or TABLES:
-        click.echo(f"== {name}\n")
-        for part in TABLES[name](corpora):
-            click.echo(part + "\n")
+    for part in parts:
+        click.echo(f"== {part.__name__}\n")
+        for result in part(corpora):
+            click.echo(result + "\n")
 
 
 if __name__ == "__main__":

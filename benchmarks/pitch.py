@@ -1,18 +1,17 @@
 """F0 frame error on Bagshaw's FDA set, and the speed of all tracks and features, beside Praat.
 
-    pip install praat-parselmouth
     python benchmarks/pitch.py PITCH_FDA [LONG_RECORDING...]
 
 PITCH_FDA holds each sentence as .flac and .f0ref (Hz every 15 ms, 0 where unvoiced).
 """
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import click
 import numpy as np
 import parselmouth
+from common import FOLDER, Stopwatch, read_sound
 
 from dialact.conversation import Conversation
 from dialact.prosody.features import features
@@ -26,10 +25,6 @@ TUNING_SENTENCES = 15
 OFFSETS = np.arange(-0.012, 0.0121, 0.002)
 Contour = tuple[float, np.ndarray]
 """The first frame's time, and F0 every 10 ms."""
-
-
-def sound(path: Path, rate: int) -> np.ndarray:
-    return np.concatenate(list(audio.chunks(path, rate)), axis=1)
 
 
 def telephone(samples: np.ndarray) -> np.ndarray:
@@ -54,16 +49,13 @@ def praat(samples: np.ndarray, rate: int = 8000) -> Contour:
 
 def errors(contours: list[Contour], references: list[np.ndarray], offset: float) -> tuple[float, float]:
     """Frame error, and gross errors among the frames that both call voiced."""
-    found = np.concatenate(
-        [
-            f0[
-                np.round((np.arange(len(reference)) * 0.015 + offset - first) * 100)
-                .astype(int)
-                .clip(0, len(f0) - 1)
-            ]
-            for (first, f0), reference in zip(contours, references, strict=True)
-        ]
-    )
+
+    def at_reference_times(first: float, f0: np.ndarray, count: int) -> np.ndarray:
+        frames = np.round((np.arange(count) * 0.015 + offset - first) * 100).astype(int)
+        return f0[frames.clip(0, len(f0) - 1)]
+
+    pairs = zip(contours, references, strict=True)
+    found = np.concatenate([at_reference_times(*contour, len(reference)) for contour, reference in pairs])
     true = np.concatenate(references)
     wrong = np.abs(found - true) > 0.2 * true
     return wrong.mean(), wrong[(found > 0) & (true > 0)].mean()
@@ -72,8 +64,8 @@ def errors(contours: list[Contour], references: list[np.ndarray], offset: float)
 def accuracy(paths: list[Path]) -> str:
     references = [np.loadtxt(path.with_suffix(".f0ref")) for path in paths]
     untouched = [i for i, path in enumerate(paths) if int(path.stem[2:]) > TUNING_SENTENCES]
-    narrow = [sound(path, 8000) for path in paths]
-    runs = {"Praat, 20 kHz": [praat(sound(path, 20000), 20000) for path in paths]}
+    narrow = [read_sound(path, 8000) for path in paths]
+    runs = {"Praat, 20 kHz": [praat(read_sound(path, 20000), 20000) for path in paths]}
     for name, change in {"8 kHz": lambda x: x, "300 to 3400 Hz": telephone, "10 dB SNR": noisy}.items():
         runs[f"Praat, {name}"] = [praat(change(samples)) for samples in narrow]
         runs[f"dialact, {name}"] = [ours(change(samples)) for samples in narrow]
@@ -98,11 +90,11 @@ def pitch_and_intensity(path: Path) -> None:
         channel.to_intensity(time_step=0.01)
 
 
-def timed(job: Callable[[Path], object], paths: list[Path]) -> tuple[float, float]:
-    wall, cpu = time.perf_counter(), time.process_time()
-    for path in paths:
-        job(path)
-    return time.perf_counter() - wall, time.process_time() - cpu
+def on_all(job: Callable[[Path], object], paths: list[Path]) -> tuple[float, float]:
+    with Stopwatch() as spent:
+        for path in paths:
+            job(path)
+    return spent.wall, spent.cpu
 
 
 def speed(sets: dict[str, list[Path]]) -> str:
@@ -110,7 +102,7 @@ def speed(sets: dict[str, list[Path]]) -> str:
     rows = []
     for name, paths in sets.items():
         seconds = sum(everything(path).duration for path in paths)
-        runs = [[timed(job, paths) for job in (everything, pitch_and_intensity)] for _ in range(3)]
+        runs = [[on_all(job, paths) for job in (everything, pitch_and_intensity)] for _ in range(3)]
         for clock, (mine, theirs) in zip(("wall", "CPU"), np.min(runs, axis=0).T, strict=True):
             rows.append(
                 [name, clock, f"{seconds / mine:,.0f}", f"{seconds / theirs:,.0f}", f"{theirs / mine:.1f}"]
@@ -119,7 +111,7 @@ def speed(sets: dict[str, list[Path]]) -> str:
 
 
 @click.command(help=__doc__)
-@click.argument("fda", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("fda", type=FOLDER)
 @click.argument("recordings", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--speed-only", is_flag=True)
 def main(fda: Path, recordings: tuple[Path, ...], speed_only: bool) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from common import corpora_argument
 
 from dialact.conversation import Conversation, Utterance
 from dialact.corpora import swda, swda_asr
@@ -185,7 +186,7 @@ def sound_tasks(training: Rows, scored: Rows, model: Ngrams) -> Iterator[list[ob
 
 
 @click.command(help=__doc__)
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@corpora_argument
 def main(corpora: Path) -> None:
     recognized = [call for split in ("train", "test") for call in swda_asr.read(corpora / "swda_asr", split)]
     measured = with_sound(corpora / "swda_features")

@@ -6,8 +6,6 @@ call, repeated: what it says makes no difference to the size or the speed.
 
 import shutil
 import statistics
-import time
-import wave
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -15,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 import click
 import numpy as np
+from common import EXAMPLES, Stopwatch, corpus_argument, open_wav, read_sound
 from playwright.sync_api import Browser, sync_playwright
 
 from dialact.conversation import Conversation, Utterance, Word
@@ -22,7 +21,6 @@ from dialact.corpora import ami
 from dialact.insight.analysis import Analysis
 from dialact.report.html import render
 from dialact.schemes import load_scheme
-from dialact.speech import audio
 from dialact.tables import table
 
 RATE = 8000
@@ -59,9 +57,8 @@ def lasting(hours: float, meetings: list[Conversation]) -> Conversation:
 
 
 def recording(hours: float, path: Path) -> Path:
-    call = np.hstack(list(audio.chunks(Path(__file__).parents[1] / "examples/call.opus", RATE))).mean(axis=0)
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
+    call = read_sound(EXAMPLES / "call.opus", RATE).mean(axis=0)
+    with open_wav(path, RATE) as file:
         file.writeframes(np.resize((call * 30_000).astype("<i2"), round(hours * 3600 * RATE)).tobytes())
     return path
 
@@ -83,16 +80,15 @@ def visit(browser: Browser, path: Path) -> list[float]:
 
 
 def measured(browser: Browser, meeting: Conversation, path: Path) -> list[str]:
-    started = time.process_time()
-    path.write_text("".join(render([Analysis(meeting, load_scheme("ami"))])), encoding="utf-8")
-    writing = time.process_time() - started
+    with Stopwatch() as writing:
+        path.write_text("".join(render([Analysis(meeting, load_scheme("ami"))])), encoding="utf-8")
     medians = np.median([visit(browser, path) for _ in range(3)], axis=0)
     size = path.stat().st_size / 1e6
-    return [f"{len(meeting):,}", f"{size:.1f}", f"{writing:.1f}", *(f"{ms:.0f}" for ms in medians)]
+    return [f"{len(meeting):,}", f"{size:.1f}", f"{writing.cpu:.1f}", *(f"{ms:.0f}" for ms in medians)]
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@corpus_argument
 @click.option("--sound/--no-sound", default=True, help="Also time the 3-hour page with its recording.")
 def main(corpus: Path, sound: bool) -> None:
     """CORPUS is the folder of AMI's manual annotations."""

@@ -1,30 +1,27 @@
 """Live latency under load, and memory over a soak. It starts a server of its own on 127.0.0.1.
 
-Needs the `test-all` extra. The callers run on the same cores as the server, and a reply's delay counts from
+Needs the `bench` extra. The callers run on the same cores as the server, and a reply's delay counts from
 when its word was due, so a server that falls behind can't slow the callers down unnoticed.
 """
 
 import asyncio
 import json
 import random
-import re
-import subprocess
-import sys
 import time
 from itertools import count, cycle, islice
-from pathlib import Path
 
 import click
 import httpx2
 import numpy as np
 import psutil
+from common import EXAMPLES
+from processes import served
 from websockets.asyncio.client import connect
 
 import dialact
 from dialact.parallel import cores
 from dialact.tables import table
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
 WORDS = [(row.speaker, word) for row in dialact.read(EXAMPLES / "call.txt") for word in row.text.split()]
 WORDS_PER_SECOND = 3
 SOAK_WORDS = 250
@@ -56,9 +53,8 @@ async def call(address: str, seed: int, seconds: float) -> list[float]:
 async def keep_uploading(address: str, name: str, content: bytes) -> None:
     async with httpx2.AsyncClient(timeout=None, trust_env=False) as client:
         while True:
-            (
-                await client.post(f"http://{address}/tag/file", files={"file": (name, content)})
-            ).raise_for_status()
+            response = await client.post(f"http://{address}/tag/file", files={"file": (name, content)})
+            response.raise_for_status()
 
 
 async def latency(server: psutil.Process, address: str, calls: int, seconds: float, upload) -> list[str]:
@@ -112,22 +108,15 @@ def main(calls: int, seconds: int, rounds: int) -> None:
             ((EXAMPLES / "call.txt").read_bytes() * 2000)[:1_000_000],
         ),
     }
-    command = [sys.executable, "-m", "dialact", "serve", "--host", "127.0.0.1", "--port", "0"]
-    server = psutil.Popen(command, stderr=subprocess.PIPE, text=True)
-    try:
-        if not (found := re.search(r"127\.0\.0\.1:\d+", greeting := server.stderr.readline())):
-            raise click.ClickException(greeting)
+    with served() as (server, address):
         rows = [
-            [name, *asyncio.run(latency(server, found[0], calls, seconds, load))]
+            [name, *asyncio.run(latency(server, address, calls, seconds, load))]
             for name, load in loads.items()
         ]
         title = f"{calls} calls on {cores()} cores, beside"
         click.echo(table(rows, [title, "words", "median ms", "99% ms", "worst ms", "server CPU ms a word"]))
         if rounds:
-            click.echo(table(asyncio.run(soak(server, found[0], rounds)), ["words of soak", "server MB"]))
-    finally:
-        server.terminate()
-        server.wait()
+            click.echo(table(asyncio.run(soak(server, address, rounds)), ["words of soak", "server MB"]))
 
 
 if __name__ == "__main__":
