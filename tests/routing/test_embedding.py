@@ -14,13 +14,12 @@ from tokenizers import Tokenizer
 import dialact
 from dialact import Conversation, DialactError, Utterance
 from dialact.schemes import Scheme
-from dialact.sources.embedding.embedder import Embedder
 from dialact.sources.embedding.features import likeness
 from dialact.sources.embedding.source import kernel
 from dialact.training.auto import choose
 from dialact.training.embedding import bases
 from dialact.training.embedding.gate import fit_threshold
-from dialact.training.embedding.pretrained import sentence_network
+from dialact.training.embedding.pretrained import pretrained
 from dialact.training.embedding.regression import Regression
 from dialact.training.folds import by_conversation
 
@@ -53,7 +52,7 @@ def test_left_out_outputs_equal_refitting_without_the_example():
 
 
 @pytest.mark.parametrize("family", ["Bert", "MPNet", "Roberta"])
-def test_the_graph_agrees_with_transformers(family, base):
+def test_the_graph_agrees_with_transformers(family, base, tmp_path):
     torch = pytest.importorskip("torch", reason="needs the train extra")
     import transformers
 
@@ -69,8 +68,9 @@ def test_the_graph_agrees_with_transformers(family, base):
     expected = (
         network(torch.tensor([tokenizer.encode(text).ids])).last_hidden_state[0].mean(0).detach().numpy()
     )
-    weights = {name: value.numpy() for name, value in network.state_dict().items()}
-    found = Embedder(sentence_network(weights, config.to_dict()), tokenizer, 1).embed([text])[0, 0]
+    network.save_pretrained(tmp_path)
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    found = pretrained(str(tmp_path), 1).embed([text])[0, 0]
     assert found @ expected / np.linalg.norm(expected) > 0.999
 
 

@@ -54,10 +54,10 @@ class BertGraph:
         """The first layer's input. `added` joins the embeddings before they are normalized."""
         # Each word has a scale of its own: one scale for the table would flatten the small embeddings.
         words = self.weights["embeddings.word_embeddings.weight"]
-        scales = np.abs(words).max(axis=1, keepdims=True).clip(min=1e-8) / 127
-        rounded = self.op("Gather", (words / scales).round().astype(np.int8), pieces)
+        whole, scales = _quantized(words.T, largest=127)
+        rounded = self.op("Gather", whole.T, pieces)
         states = self.op(
-            "Mul", self.op("Cast", rounded, to=TensorProto.FLOAT), self.op("Gather", scales, pieces)
+            "Mul", self.op("Cast", rounded, to=TensorProto.FLOAT), self.op("Gather", scales[:, None], pieces)
         )
         table = self.weights["embeddings.position_embeddings.weight"]
         if (kinds := self.weights.get("embeddings.token_type_embeddings.weight")) is not None:
@@ -130,7 +130,10 @@ class BertGraph:
         return self.constants[-1].name
 
 
-def _quantized(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def _quantized(
+    matrix: NDArray[np.float32], largest: int = _LARGEST_WEIGHT
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """The matrix in whole numbers, and a scale for each column."""
-    scales = np.abs(matrix).max(axis=0).clip(min=1e-12) / _LARGEST_WEIGHT
-    return (matrix / scales).round().astype(np.int8), scales
+    scales = np.maximum(matrix.max(axis=0), -matrix.min(axis=0)).clip(min=1e-12) / largest
+    scaled = matrix / scales
+    return scaled.round(out=scaled).astype(np.int8), scales

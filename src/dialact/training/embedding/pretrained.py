@@ -3,14 +3,15 @@
 import functools
 import json
 import logging
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper
-from safetensors.numpy import load_file
+from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from dialact import hub
@@ -44,7 +45,7 @@ def pretrained(base: str, threads: int) -> Embedder:
         config = json.loads((folder / CONFIG).read_bytes())
         if config["model_type"] not in _FIRST_PLACE:
             raise ValueError(f"it is {config['model_type']}, not one of {', '.join(_FIRST_PLACE)}")
-        network = sentence_network(load_file(folder / WEIGHTS), config)
+        network = sentence_network(_Published(folder / WEIGHTS), config)
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
     except Exception as error:  # the tokenizer raises a bare Exception
         raise ModelError(f"{base}: not a sentence encoder that dialact can run: {error}") from error
@@ -65,8 +66,8 @@ def folder_of(base: str) -> Path:
 
 def sentence_network(weights: Weights, config: Mapping[str, Any]) -> bytes:
     """An ONNX graph from a text's pieces to its two views."""
-    named = {_bert_name(name): array.astype(np.float32, copy=False) for name, array in weights.items()}
-    named[_PLACES] = named[_PLACES][_FIRST_PLACE[config["model_type"]] :][:MOST_PIECES]
+    places = weights[_PLACES][_FIRST_PLACE[config["model_type"]] :][:MOST_PIECES]
+    named = ChainMap({_PLACES: places}, weights)  # type: ignore[arg-type]  # only the first map is written to
     graph = BertGraph(named, config["num_attention_heads"], config["layer_norm_eps"], scale_by_piece=True)
     states = graph.each_layer(graph.embed("pieces"), _attention_bias(graph) if _OFFSETS in named else None)
     lower = graph.op("Sum", *states[: 1 + 2 * (len(states) - 1) // 3])
@@ -77,6 +78,25 @@ def sentence_network(weights: Weights, config: Mapping[str, Any]) -> bytes:
         helper.make_tensor_value_info("views", TensorProto.FLOAT, [2, config["hidden_size"]]),
     )
     return bytes(model.SerializeToString())
+
+
+class _Published(Mapping[str, NDArray[np.float32]]):
+    """A file's weights under BERT's names. Each is read on use, so they are never all in memory."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with safe_open(path, "numpy") as file:
+            self._names = {_bert_name(name): name for name in file.keys()}  # noqa: SIM118 (no dict)
+
+    def __getitem__(self, name: str) -> NDArray[np.float32]:
+        with safe_open(self._path, "numpy") as file:
+            return np.asarray(file.get_tensor(self._names[name]), np.float32)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 def _bert_name(name: str) -> str:
