@@ -11,6 +11,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from common import corpora_argument, split_option
 
 import dialact
 from dialact.conversation import Conversation, Utterance
@@ -41,11 +42,11 @@ def verdicts(tagger: Tagger, dialogues: Iterable[Conversation]) -> np.ndarray:
 
 
 @click.command()
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@corpora_argument
 @click.option(
     "-m", "--model", "models", multiple=True, default=["conversation", "meeting"], show_default=True
 )
-@click.option("--split", default="test", show_default=True)
+@split_option
 def main(corpora: Path, models: list[str], split: str) -> None:
     """CORPORA holds multiwoz21 and sgd_travel. `conversation` has read MultiWOZ's validation dialogues."""
     rows = []

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from common import corpus_argument
 
 import dialact
 from dialact.conversation import Conversation
@@ -93,7 +94,7 @@ def latency(call: list[Moment], stream: Stream) -> str:
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@corpus_argument
 @click.option("--split", default="valid", show_default=True)
 @click.option("-m", "--model", default="conversation", show_default=True)
 def main(corpus: Path, split: str, model: str) -> None:

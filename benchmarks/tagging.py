@@ -7,13 +7,13 @@ dialact's way around ONNX Runtime's slow fused normalization.
 
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+from common import corpus_argument, timed
 
 import dialact
 from dialact.corpora import swda
@@ -92,19 +92,13 @@ def unfused(path: str) -> bytes:
     return model.SerializeToString()
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
 def command(*arguments: str | Path) -> Callable[[], object]:
     program = Path(sys.executable).with_name("dialact")
     return partial(subprocess.run, [program, *arguments], stderr=subprocess.DEVNULL, check=True)
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@corpus_argument
 @click.option("--repeats", default=2, show_default=True, help="The best of these counts.")
 def main(corpus: Path, repeats: int) -> None:
     """CORPUS is the swda folder. Its validation calls go into one file, as uncut turns."""
@@ -120,7 +114,7 @@ def main(corpus: Path, repeats: int) -> None:
             "dialact tag -m meeting": command(*tag, "-m", "meeting"),
             "Tagger.tag_all": lambda: list(tagger.tag_all(turns)),
         }
-        rounds = [[seconds(job) for job in jobs.values()] for _ in range(repeats)]
+        rounds = [[timed(job).wall for job in jobs.values()] for _ in range(repeats)]
     best = [min(times) for times in zip(*rounds, strict=True)]
     rows = [(job, f"{len(texts) / s:,.0f}", f"{best[0] / s:.2f}") for job, s in zip(jobs, best, strict=True)]
     click.echo(table(rows, [f"{len(texts):,} utterances, {cores()} cores", "utterances/s", "ratio"]))

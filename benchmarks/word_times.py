@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from common import corpus_argument
 
 import dialact
 from dialact.conversation import Conversation
@@ -22,7 +23,7 @@ def errors(calls: list[Conversation], inputs: list[Conversation]) -> np.ndarray:
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@corpus_argument
 def main(corpus: Path) -> None:
     """CORPUS is the swda_timed folder."""
     calls = list(swda.read_timed(corpus, "valid"))

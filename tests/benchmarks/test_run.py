@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 RUN = ROOT / "benchmarks" / "run.py"
 JOBS = tomllib.loads(RUN.with_name("jobs.toml").read_text(encoding="utf-8"))
 LINES = [shlex.split(line) for job in JOBS.values() for line in job["commands"]]
-SAVES_NO_MODEL = {"recipes/protocols.py"}
+SAVES_NO_MODEL = {"recipes/protocols.py", "recipes/scores.py"}
 
 
 def test_every_script_is_in_a_job():

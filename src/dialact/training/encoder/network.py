@@ -93,6 +93,6 @@ class _SharedDropout(nn.Dropout):
 
 
 def set_dropout(bert: BertModel, share: float) -> None:
-    bert.embeddings.dropout = _SharedDropout(share)
-    for layer in bert.encoder.layer:
-        layer.attention.output.dropout = layer.output.dropout = _SharedDropout(share)
+    for name, module in list(bert.named_modules()):
+        if name.endswith(("embeddings", "output")) and hasattr(module, "dropout"):
+            module.dropout = _SharedDropout(share)

@@ -21,7 +21,7 @@ def as_bert(roberta: RobertaModel, tokenizer: Tokenizer) -> tuple[BertModel, Tok
     weights[places] = weights[places][_FIRST_POSITION:]
     config |= {"model_type": "bert", "vocab_size": len(old), "pad_token_id": 0}
     config["max_position_embeddings"] -= _FIRST_POSITION
-    bert = BertModel(BertConfig(**config, attn_implementation="eager"), add_pooling_layer=False)
+    bert = BertModel(BertConfig(**config | {"attn_implementation": "eager"}), add_pooling_layer=False)
     bert.load_state_dict(weights)
 
     numbers = {piece: number for number, piece in enumerate(old)}

@@ -36,7 +36,7 @@ class Trained(NamedTuple):
     @classmethod
     def load(cls, path: Path) -> Self:
         state = torch.load(path, weights_only=True)
-        config = BertConfig(**json.loads(state["config"]), attn_implementation="eager")
+        config = BertConfig(**json.loads(state["config"]) | {"attn_implementation": "eager"})
         network = Network(BertModel(config, add_pooling_layer=False), len(state["weights"]["votes.bias"]) - 1)
         network.load_state_dict(state["weights"])
         return cls(network.eval(), Tokenizer.from_str(state["tokenizer"]))

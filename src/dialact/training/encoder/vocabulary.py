@@ -41,6 +41,6 @@ def shrunk(bert: BertModel, tokenizer: Tokenizer, counts: Mapping[str, int], siz
     ranked = dict.fromkeys([*(piece for piece, count in uses.most_common() if count > 1), *sorted(words)])
     tokenizer, kept = pruned(tokenizer, set(list(ranked)[:size]))
     table = bert.embeddings.word_embeddings.weight.data[kept]
-    bert.embeddings.word_embeddings = nn.Embedding(*table.shape, padding_idx=0, _weight=table)
+    bert.embeddings.word_embeddings = nn.Embedding(len(kept), table.shape[1], padding_idx=0, _weight=table)
     bert.config.vocab_size = len(kept)
     return tokenizer
