@@ -17,7 +17,7 @@ from dialact.corpora import dstc2, dstc2_date, dstc3, multiwoz, sgd, uss
 from dialact.corpora.mapping import SYSTEM, whole_turns
 from dialact.date.labels import date_scheme, parse
 from dialact.date.text import paradise_text
-from dialact.labelled import labels_of, relabelled, unlabelled
+from dialact.labels import labels_of, relabelled, unlabelled
 from dialact.schemes import Scheme
 from dialact.tables import percent, table
 from dialact.tagger.tagger import Tagger

@@ -17,7 +17,7 @@ from dialact.conversation import Conversation
 from dialact.corpora import ami
 from dialact.insight.analysis import Analysis
 from dialact.insight.moves import ASKS
-from dialact.labelled import without_times
+from dialact.labels import without_times
 from dialact.schemes import load_scheme
 from dialact.tables import percent, table
 

@@ -12,7 +12,7 @@ from common import Stopwatch, corpus_argument, split_option
 import dialact
 from dialact.conversation import Conversation
 from dialact.corpora import ilisten, maptask
-from dialact.labelled import labels_of
+from dialact.labels import labels_of
 from dialact.tables import percent
 
 READERS = {"maptask": maptask.read, "ilisten": ilisten.read}

@@ -16,7 +16,8 @@ from dialact import Conversation, Tagger
 from dialact.evaluation.comparison import compare
 from dialact.evaluation.evaluate import Evaluation
 from dialact.evaluation.significance import p_value
-from dialact.labelled import read_data, unlabelled
+from dialact.labelled import read_data
+from dialact.labels import unlabelled
 from dialact.rescoring.measures import measure
 from dialact.rescoring.rescore import Rescorer, balances
 from dialact.tables import percent, table

@@ -17,7 +17,7 @@ from dialact.conversation import Conversation
 from dialact.corpora import dstc2_date, multiwoz, sgd
 from dialact.date.labels import parse
 from dialact.date.tasks import load_tasks
-from dialact.labelled import labels_of
+from dialact.labels import labels_of
 from dialact.schemes import load_scheme
 from dialact.tables import percent, table
 from dialact.training import ripper

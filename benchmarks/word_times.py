@@ -12,7 +12,7 @@ from dialact.conversation import Conversation
 from dialact.corpora import swda
 from dialact.evaluation.segmentation import segmentation_score, turns
 from dialact.evaluation.significance import sign_test
-from dialact.labelled import without_times
+from dialact.labels import without_times
 from dialact.tables import percent, table
 
 

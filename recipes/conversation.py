@@ -26,7 +26,7 @@ import dialact
 from dialact.atomic import replacing
 from dialact.conversation import Conversation, Utterance
 from dialact.corpora import ami, mrda, multiwoz, swda
-from dialact.labelled import without_times
+from dialact.labels import without_times
 from dialact.live.listener import Listener
 from dialact.parallel import cores, ordered_map
 from dialact.schemes import load_scheme

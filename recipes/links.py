@@ -18,7 +18,7 @@ from dialact.corpora import ami
 from dialact.insight.cues import candidates
 from dialact.insight.moves import ASKS, moves
 from dialact.insight.pairing import WEIGHTS
-from dialact.labelled import without_times
+from dialact.labels import without_times
 from dialact.schemes import Scheme, load_scheme
 
 PENALTY = 3.0

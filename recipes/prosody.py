@@ -13,7 +13,7 @@ import numpy as np
 import dialact
 from dialact.conversation import Conversation, Utterance
 from dialact.corpora import swda
-from dialact.labelled import relabelled
+from dialact.labels import relabelled
 from dialact.prosody.arrays import FRAME_RATE, merged
 from dialact.prosody.sides import STRETCH_PAUSE
 from dialact.schemes import load_scheme

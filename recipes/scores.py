@@ -11,7 +11,7 @@ import dialact
 from dialact.conversation import Conversation
 from dialact.corpora import ami, meeting_acts, mrda, swda
 from dialact.evaluation.evaluate import Evaluation
-from dialact.labelled import without_times
+from dialact.labels import without_times
 from dialact.schemes import load_scheme
 from dialact.tables import percent
 from dialact.tagger.tagger import Tagger

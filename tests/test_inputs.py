@@ -3,7 +3,8 @@ import gzip
 import pytest
 
 from dialact.errors import InputError
-from dialact.inputs import Reader, as_conversation, find_inputs, read_all
+from dialact.files import find_inputs
+from dialact.inputs import Reader, as_conversation, read_all
 
 
 @pytest.fixture

@@ -16,8 +16,10 @@ from dialact.date.ratings import match_ratings
 from dialact.date.systems import by_system
 from dialact.date.tasks import load_tasks
 from dialact.errors import InputError, ModelError
-from dialact.inputs import PathLike, Reader, find_inputs
-from dialact.labelled import Data, Labelled, as_labelled, for_scheme, labels_of
+from dialact.files import PathLike, find_inputs
+from dialact.inputs import Reader
+from dialact.labelled import Data, Labelled, as_labelled
+from dialact.labels import for_scheme, labels_of
 from dialact.progress import progress
 from dialact.sources.patterns import coverage as pattern_coverage
 from dialact.sources.patterns.book import PatternBook

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from dialact import formats, inputs
 from dialact.conversation import Conversation
-from dialact.inputs import PathLike, Reader, Taggable
+from dialact.files import PathLike
+from dialact.inputs import Reader, Taggable
 from dialact.schemes import Scheme
 from dialact.tagger.folder import check_destination, load, save
 from dialact.tagger.locate import DEFAULT, bundled_names
@@ -17,7 +18,8 @@ from dialact.tagger.tagger import Tagger
 
 if TYPE_CHECKING:
     from dialact.evaluation.evaluate import Evaluation
-    from dialact.labelled import Data, Heard, Labelled
+    from dialact.labelled import Data, Labelled
+    from dialact.labels import Heard
 
 Model: TypeAlias = str | Path | Tagger
 _bundled = functools.cache(load)

@@ -12,7 +12,7 @@ from dialact.batch.finding import is_pipe
 from dialact.batch.job import Job, Outcome
 from dialact.batch.processes import Processes
 from dialact.batch.workers import Done, WorkerLostError, spread
-from dialact.inputs import Input, find_inputs
+from dialact.files import Input, find_inputs
 
 
 class Poisoned:

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from dialact import DialactError
-from dialact.labelled import labels_of, read_labelled
+from dialact.labelled import read_labelled
+from dialact.labels import labels_of
 
 
 def write(root, files):

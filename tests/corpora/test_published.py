@@ -3,7 +3,7 @@ import pytest
 from dialact import DialactError
 from dialact.corpora import CORPORA, ami, corpus_at, dstc2, maptask, mrda, swda_asr
 from dialact.corpora.splits import members
-from dialact.labelled import labels_of
+from dialact.labels import labels_of
 from dialact.schemes import load_scheme
 from dialact.sources.ngram.ranking import word_errors
 

@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 
 import dialact
+from dialact.files import Input
 from dialact.formats import WRITE_FORMATS, to_record
-from dialact.inputs import Input
 from dialact.server import Settings, tasks
 from dialact.server.schemas import FileChoices
 

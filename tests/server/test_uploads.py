@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialact.errors import InputError
-from dialact.inputs import Input
+from dialact.files import Input
 from dialact.server.refusals import RefusedError
 from dialact.server.uploads import check_recording, keep
 from dialact.speech import audio

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialact import Conversation, DialactError, Hypothesis, Utterance
-from dialact.labelled import relabelled
+from dialact.labels import relabelled
 from dialact.schemes import Scheme
 from dialact.sources.ngram import arpa
 from dialact.sources.ngram.smoothing import SMOOTHING, estimate, single_words

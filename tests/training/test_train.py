@@ -9,7 +9,7 @@ from click.testing import CliRunner
 import dialact
 from dialact import Conversation, Utterance
 from dialact.cli import main
-from dialact.labelled import labels_of
+from dialact.labels import labels_of
 from dialact.schemes import load_scheme
 from dialact.training import methods
 from dialact.training.calibration import fit_temperature, fit_weights

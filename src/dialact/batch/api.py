@@ -15,7 +15,8 @@ from dialact.batch.survey import analyses
 from dialact.batch.tagging import tag_inputs
 from dialact.batch.tally import Tally
 from dialact.conversation import Conversation
-from dialact.inputs import PathLike, Reader, Taggable, as_conversation, find_inputs
+from dialact.files import PathLike, find_inputs
+from dialact.inputs import Reader, Taggable, as_conversation
 from dialact.insight import tables
 from dialact.insight.analysis import Analysis
 from dialact.report.html import render

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from dialact.batch.job import Job
 from dialact.batch.workers import Done, WorkerLostError, packed, work
 from dialact.errors import DialactError, needs_extra
-from dialact.inputs import Input
+from dialact.files import Input
 from dialact.speech import is_recording
 
 LOCAL = "local"

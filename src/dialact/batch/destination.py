@@ -13,7 +13,7 @@ from dialact.atomic import replacing
 from dialact.batch.job import Job
 from dialact.conversation import Conversation
 from dialact.errors import OutputError
-from dialact.inputs import Input
+from dialact.files import Input
 from dialact.outputs import spare_inputs
 from dialact.transcript import transcript
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from dialact import formats
 from dialact.errors import InputError
-from dialact.inputs import STANDARD_INPUT, Input, PathLike, Reader, find_inputs
+from dialact.files import STANDARD_INPUT, Input, PathLike, find_inputs
+from dialact.inputs import Reader
 from dialact.outputs import spare_inputs
 
 _DESCRIPTORS = ("/dev/stdin", "/dev/fd/", "/proc/self/")

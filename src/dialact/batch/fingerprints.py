@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dialact.batch.job import Job
 from dialact.errors import ModelError
-from dialact.inputs import Input
+from dialact.files import Input
 from dialact.tagger.locate import locate
 from dialact.tagger.tagger import Tagger
 

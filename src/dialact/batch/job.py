@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from dialact.conversation import Conversation
 from dialact.errors import DialactError, InputError
-from dialact.inputs import Input, Reader
+from dialact.files import Input
+from dialact.inputs import Reader
 from dialact.tagger.folder import load
 from dialact.tagger.locate import DEFAULT
 from dialact.tagger.tagger import Tagger

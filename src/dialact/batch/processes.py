@@ -10,7 +10,7 @@ from typing import Self
 
 from dialact.batch.job import Job
 from dialact.batch.workers import Done, WorkerLostError, packed, work
-from dialact.inputs import Input
+from dialact.files import Input
 
 
 class Processes:

@@ -10,7 +10,7 @@ from dialact.batch.fingerprints import fingerprinter
 from dialact.batch.running import Runner
 from dialact.batch.tally import Tally
 from dialact.errors import DialactError, OutputError
-from dialact.inputs import Input
+from dialact.files import Input
 
 log = logging.getLogger("dialact")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from dialact.batch.finding import is_pipe, size_of
 from dialact.batch.job import Job, Outcome
 from dialact.errors import InputError
-from dialact.inputs import Input
+from dialact.files import Input
 from dialact.parallel import ordered_map
 from dialact.progress import progress
 from dialact.speech import is_recording

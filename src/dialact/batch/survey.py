@@ -6,7 +6,7 @@ from contextlib import closing
 from dialact.batch.running import Runner
 from dialact.batch.tally import Tally
 from dialact.conversation import Conversation
-from dialact.inputs import Input
+from dialact.files import Input
 from dialact.insight.analysis import Analysis
 from dialact.insight.moves import scheme_of
 from dialact.schemes import Scheme

@@ -7,7 +7,7 @@ from itertools import chain
 from dialact.batch.destination import Destination
 from dialact.batch.running import Runner
 from dialact.batch.tally import Tally
-from dialact.inputs import Input
+from dialact.files import Input
 
 
 def tag_inputs(

@@ -14,7 +14,7 @@ from dialact.batch.finding import size_of
 from dialact.batch.fingerprints import model_digest
 from dialact.batch.job import Job, Outcome
 from dialact.errors import InputError, ModelError
-from dialact.inputs import Input
+from dialact.files import Input
 from dialact.speech import is_recording
 
 PARCEL_BYTES = 32_000

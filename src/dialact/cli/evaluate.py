@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from dialact.evaluation.comparison import CoderAgreement, Comparison
     from dialact.evaluation.evaluate import Evaluation
     from dialact.inputs import Reader
-    from dialact.labelled import Heard
+    from dialact.labels import Heard
 
 _FOR_FOLDS = ["ablate", "chart", "by", "method", "scheme", "grammar", "settings", "seed"]
 _FOR_MODELS = ["model", "against"]
@@ -86,7 +86,8 @@ def evaluate(
     from dialact import api
     from dialact.evaluation.comparison import between_coders, compare
     from dialact.evaluation.summary import summary
-    from dialact.labelled import coded_in, read_labelled, without_times
+    from dialact.labelled import coded_in, read_labelled
+    from dialact.labels import without_times
     from dialact.parallel import cores
     from dialact.tagger.folder import load
 

@@ -40,7 +40,8 @@ def review(
 
     Fill in its act column, then give it to `dialact train` beside your other labels.
     """
-    from dialact.inputs import find_inputs, read_all
+    from dialact.files import find_inputs
+    from dialact.inputs import read_all
     from dialact.review import SUGGESTED, check_sheet, tag_afresh, write_sheet
     from dialact.tagger.folder import load
 

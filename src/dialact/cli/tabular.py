@@ -25,7 +25,7 @@ def table_format(output: Path | None, to: str | None) -> str | None:
 
 
 def spare_logs(output: Path | None, logs: Sequence[str], *others: Path | None) -> None:
-    from dialact.inputs import find_inputs
+    from dialact.files import find_inputs
 
     if output:
         spare_inputs([*(source.path for source in find_inputs(logs)), *others], [output])

@@ -12,7 +12,7 @@ from dialact.errors import InputError
 from dialact.evaluation.acts import Agreement, Judgement, agreement
 from dialact.evaluation.evaluate import Evaluation
 from dialact.evaluation.significance import SignTest, sign_test
-from dialact.labelled import labels_of, plain_label
+from dialact.labels import labels_of, plain_label
 from dialact.words import letters
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from dialact.evaluation.acts import Judgement
 from dialact.evaluation.evaluate import Evaluation, judge
-from dialact.labelled import Heard, as_heard
+from dialact.labels import Heard, as_heard
 from dialact.progress import progress
 from dialact.training.examples import Examples
 from dialact.training.folds import parts

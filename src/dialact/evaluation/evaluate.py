@@ -13,7 +13,7 @@ from dialact.evaluation.acts import Agreement, Judgement, agreement
 from dialact.evaluation.classes import class_chances
 from dialact.evaluation.segmentation import SegmentationScore, segmentation_score, unsegmented
 from dialact.evaluation.significance import efficiency, equal_priors_test
-from dialact.labelled import Heard, as_heard, for_scheme, in_scheme, relabelled, within_tasks
+from dialact.labels import Heard, as_heard, for_scheme, in_scheme, relabelled, within_tasks
 from dialact.progress import progress
 from dialact.schemes import Scheme
 from dialact.tagger.guesses import is_guess, without_guesses

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dialact.conversation import Conversation, Hypothesis, Utterance, by_start
 from dialact.errors import InputError, ModelError
-from dialact.labelled import as_heard, labels_of, relabelled, tags_of
+from dialact.labels import as_heard, labels_of, relabelled, tags_of
 from dialact.sources.ngram.ranking import TRANSCRIPT, Balance, Lists, hypotheses, transcripts, word_errors
 from dialact.sources.ngram.source import Ngrams
 from dialact.sources.ngram.tokens import spoken

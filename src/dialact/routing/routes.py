@@ -13,7 +13,8 @@ from dialact import speech
 from dialact.conversation import Conversation, Utterance
 from dialact.corpora.folders import read_document
 from dialact.errors import InputError
-from dialact.inputs import Input, Reader
+from dialact.files import Input
+from dialact.inputs import Reader
 from dialact.schemes import OUT_OF_SCOPE
 from dialact.tagger.roles import GivesReasons, score_alone
 from dialact.tagger.scope import NONE, with_none

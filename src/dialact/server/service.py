@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from fastapi import Request, UploadFile
 
-from dialact.inputs import Input
+from dialact.files import Input
 from dialact.parallel import cores
 from dialact.routing.router import route
 from dialact.server import tasks, uploads

@@ -18,9 +18,10 @@ from dialact.batch.survey import analyses
 from dialact.conversation import Conversation
 from dialact.date.agents import with_agent
 from dialact.errors import InputError, OutputError
+from dialact.files import Input
 from dialact.formats.records import to_records
 from dialact.formats.values import to_json
-from dialact.inputs import Input, Reader
+from dialact.inputs import Reader
 from dialact.report.html import render
 from dialact.server.refusals import parsed
 from dialact.server.schemas import FileChoices, OutputChoices, Transcript

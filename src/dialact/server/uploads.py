@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
-from dialact.inputs import Input
+from dialact.files import Input
 from dialact.server.refusals import RefusedError, too_large
 from dialact.tables import printable
 

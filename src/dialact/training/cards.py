@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dialact.evaluation.acts import Agreement
-from dialact.labelled import labels_of
+from dialact.labels import labels_of
 from dialact.schemes import Scheme
 from dialact.tables import percent
 from dialact.tagger.card import Card

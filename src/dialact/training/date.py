@@ -11,7 +11,7 @@ from dialact.conversation import Conversation
 from dialact.date.labels import date_scheme, parse, require, serves_task
 from dialact.date.tasks import TaskModel
 from dialact.errors import ModelError
-from dialact.labelled import in_scheme, labels_of
+from dialact.labels import in_scheme, labels_of
 from dialact.sources.date.features import examples
 from dialact.sources.date.linear import Linear
 from dialact.sources.date.source import CUED, DateModel

@@ -12,7 +12,8 @@ from dialact.conversation import Conversation
 from dialact.date.agents import remembering_agent
 from dialact.date.labels import scheme_for
 from dialact.errors import InputError
-from dialact.labelled import Labelled, for_scheme, in_scheme, labels_of, plain_label, relabelled
+from dialact.labelled import Labelled
+from dialact.labels import for_scheme, in_scheme, labels_of, plain_label, relabelled
 from dialact.schemes import OUT_OF_SCOPE, Scheme, load_scheme
 from dialact.tables import listed
 from dialact.tagger.scope import means_none

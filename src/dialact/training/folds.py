@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dialact.conversation import Conversation
 from dialact.errors import InputError
-from dialact.labelled import labels_of, plain_label, unlabelled
+from dialact.labels import labels_of, plain_label, unlabelled
 
 _FEW_COPIES = 3
 

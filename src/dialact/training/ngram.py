@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dialact.conversation import Conversation, Utterance
 from dialact.errors import InputError
-from dialact.labelled import MEMBER
+from dialact.labels import MEMBER
 from dialact.schemes import Scheme
 from dialact.sources.ngram.ranking import transcripts, word_errors
 from dialact.sources.ngram.smoothing import SMOOTHING, estimate

@@ -12,7 +12,8 @@ import numpy as np
 from dialact.conversation import Conversation
 from dialact.errors import InputError
 from dialact.evaluation.acts import Agreement, Judgement, agreement
-from dialact.labelled import Labelled, for_scheme, in_scheme, labels_of, relabelled
+from dialact.labelled import Labelled
+from dialact.labels import for_scheme, in_scheme, labels_of, relabelled
 from dialact.progress import progress
 from dialact.schemes import Scheme
 from dialact.tagger.decoder import Decoder, log_softmax
