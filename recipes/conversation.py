@@ -19,6 +19,7 @@ from encoders import (
     kept,
     save_with_scores,
     show_progress,
+    with_excerpts,
 )
 from scores import switchboard
 
@@ -45,7 +46,7 @@ SCHEME = load_scheme("swbd-damsl")
 TEACHER = Recipe(
     "FacebookAI/roberta-base", epochs=2, learning_rate=8e-5, weight_decay=0.01, warm_up=0.06, dropout=0.05
 )
-STUDENT = Recipe(vocabulary=16_000, epochs=4, dropout=0.05, boundary_weight=6)
+STUDENT = Recipe(vocabulary=16_000, epochs=4, short_batch=64, dropout=0.05, boundary_weight=6)
 CLEAN = Chances(timed=0, fluent=0.1, unpunctuated=0, misheard=0, given=1, anonymous=0)
 PUNCTUATED = Chances(given=0.25, unpunctuated=0.08)
 BARE = Chances(timed=0.65, fluent=0.15, given=0.25)
@@ -115,19 +116,26 @@ def lessons(corpora: Path, checkpoints: Path) -> dict[str, Taught]:
     return found
 
 
-def samples(corpora: Path, taught: dict[str, Taught]) -> Iterator[Sample]:
-    bare_calls = swda.read_timed(corpora / "swda_timed", "train")
-    for (call, chances), bare in zip(taught["swda"], bare_calls, strict=True):
+def call_samples(corpora: Path, taught: Taught) -> Iterator[Sample]:
+    for (call, chances), bare in zip(taught, swda.read_timed(corpora / "swda_timed", "train"), strict=True):
         beliefs = LABELLERS_SHARE * own_acts(call, SCHEME) + (1 - LABELLERS_SHARE) * chances
         yield Sample(call, SCHEME, PUNCTUATED, beliefs)
         yield Sample(bare, SCHEME, BARE, beliefs[[bool(utterance.words) for utterance in call]])
-    for name, style in {"mrda": MEETINGS, "ami": MEETINGS, "multiwoz": TYPED}.items():
-        yield from (Sample(talk, SCHEME, style, beliefs) for talk, beliefs in taught[name])
+
+
+def samples(corpora: Path, taught: dict[str, Taught]) -> list[Sample]:
+    meetings = (Sample(talk, SCHEME, MEETINGS, beliefs) for talk, beliefs in taught["mrda"] + taught["ami"])
+    typed = (Sample(talk, SCHEME, TYPED, beliefs) for talk, beliefs in taught["multiwoz"])
+    return [
+        *with_excerpts(call_samples(corpora, taught["swda"]), 0.035),
+        *with_excerpts(meetings, 0.02),
+        *with_excerpts(typed, 0.2),
+    ]
 
 
 def student(corpora: Path, checkpoints: Path) -> Trained:
     def train(checkpoint: Path) -> Trained:
-        return fit(list(samples(corpora, lessons(corpora, checkpoints))), STUDENT, checkpoint)
+        return fit(samples(corpora, lessons(corpora, checkpoints)), STUDENT, checkpoint)
 
     return kept(checkpoints / "conversation.pt", train)
 

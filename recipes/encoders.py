@@ -1,9 +1,10 @@
 """The steps that the recipes of the bundled encoders share."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import click
 import numpy as np
@@ -15,7 +16,7 @@ from dialact.conversation import Conversation
 from dialact.schemes import Scheme
 from dialact.tagger.tagger import Tagger
 from dialact.training.calibration import fit_temperature
-from dialact.training.encoder.samples import own_acts
+from dialact.training.encoder.samples import Sample, own_acts
 from dialact.training.encoder.trained import Trained
 
 corpora_argument = click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -36,6 +37,11 @@ def kept(path: Path, train: Callable[[Path], Trained]) -> Trained:
         train(unfinished).save(path)
         unfinished.unlink()
     return Trained.load(path)
+
+
+def with_excerpts(samples: Iterable[Sample], share: float) -> list[Sample]:
+    rng = Random(0)
+    return [own for sample in samples for own in (sample, *sample.excerpts(share, rng))]
 
 
 def favour_rare_acts(

@@ -15,6 +15,7 @@ from encoders import (
     kept,
     save_with_scores,
     show_progress,
+    with_excerpts,
 )
 from scores import icsi
 
@@ -33,7 +34,7 @@ from dialact.training.encoder.trained import Trained
 from dialact.training.live.fit import fit as fit_live
 
 SCHEME = load_scheme(meeting_acts.SCHEME)
-RECIPE = Recipe(vocabulary=14_000, epochs=6, dropout=0.1)
+RECIPE = Recipe(vocabulary=14_000, epochs=6, short_batch=64, dropout=0.1)
 STYLES = Chances(timed=0.55, fluent=0.3, unpunctuated=0.35, given=0.4, wordless=0.15)
 RARE_ACTS = 0.0
 CARD = Card(
@@ -74,7 +75,8 @@ def samples(corpora: Path) -> Iterator[Sample]:
 
 def network(corpora: Path, checkpoints: Path) -> Trained:
     return kept(
-        checkpoints / "meeting.pt", lambda checkpoint: fit(list(samples(corpora)), RECIPE, checkpoint)
+        checkpoints / "meeting.pt",
+        lambda checkpoint: fit(with_excerpts(samples(corpora), 0.06), RECIPE, checkpoint),
     )
 
 

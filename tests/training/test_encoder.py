@@ -22,6 +22,7 @@ from dialact.sources.encoder.runtime import Settings  # noqa: E402
 from dialact.training.encoder import fit as fitting  # noqa: E402
 from dialact.training.encoder.export import export  # noqa: E402
 from dialact.training.encoder.network import Network  # noqa: E402
+from dialact.training.encoder.optimize import _batches  # noqa: E402
 from dialact.training.encoder.roberta import as_bert  # noqa: E402
 from dialact.training.encoder.samples import Chances, Sample  # noqa: E402
 from dialact.training.encoder.trained import Trained  # noqa: E402
@@ -155,6 +156,19 @@ def test_every_style_keeps_words_with_their_utterances():
         )
         styles.add((rows[0].fixed, rows[0].words[0].start is None))
     assert len(styles) == 4
+
+
+def test_excerpts_keep_their_own_beliefs_and_train_in_batches_of_their_own():
+    excerpts = list(Sample(call(3), SCHEME).excerpts(1, Random(0)))
+    assert [SCHEME.tags[excerpt.beliefs[0].argmax()] for excerpt in excerpts] == [
+        act for *_, act in LINES * 3
+    ]
+    windows = [{"pieces": np.zeros(length)} for length in [8, 32] * 8]
+    batches = _batches(windows, replace(RECIPE, short_batch=8), Random(0))
+    assert sorted([len(window["pieces"]) for window in batch] for batch in batches) == [
+        [8] * 8,
+        *[[32] * 4] * 2,
+    ]
 
 
 def test_the_live_graph_is_causal_like_its_network(tmp_path):

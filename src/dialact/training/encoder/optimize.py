@@ -32,6 +32,8 @@ class Recipe:
     epochs: int = 4
     window: int = 160
     batch: int = 16
+    short_batch: int = 0
+    """If given, windows of up to a quarter of the size go in batches of their own, this large."""
     learning_rate: float = 2.5e-4
     head_learning_rate: float = 1e-3
     weight_decay: float = 0.05
@@ -57,23 +59,22 @@ def optimize(
         done = state["epochs"]
     for epoch in range(done, recipe.epochs):
         rng = Random(f"{recipe.seed}:{epoch}")
-        windows = list(draw(rng))
-        rng.shuffle(windows)
+        batches = _batches(list(draw(rng)), recipe, rng)
         name, losses = f"epoch {epoch + 1} of {recipe.epochs}", []
-        with progress(name, len(windows), "windows") as advance, _two_workers() as workers:
-            for first in range(0, len(windows), recipe.batch):
-                position = (epoch + (first + 1) / (len(windows) + 1)) / recipe.epochs
+        with progress(name, len(batches), "batches") as advance, _two_workers() as workers:
+            for step, batch in enumerate(batches, 1):
+                position = (epoch + step / (len(batches) + 1)) / recipe.epochs
                 for group in optimizer.param_groups:
                     group["lr"] = group["peak"] * min(
                         position / recipe.warm_up, (1 - position) / (1 - recipe.warm_up)
                     )
-                losses.append(_backpropagate(loss, windows[first : first + recipe.batch], workers))
+                losses.append(_backpropagate(loss, batch, workers))
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimizer.step()
                 optimizer.zero_grad()
-                if len(losses) % 50 == 0:
-                    log.debug("%s, step %d: loss %.3f", name, len(losses), sum(losses[-50:]) / 50)
-                advance(recipe.batch)
+                if step % 50 == 0:
+                    log.debug("%s, step %d: loss %.3f", name, step, sum(losses[-50:]) / 50)
+                advance(1)
         log.info("%s: loss %.3f", name, sum(losses) / len(losses))
         if checkpoint:
             state = {
@@ -84,6 +85,19 @@ def optimize(
             with replacing(checkpoint) as draft:
                 torch.save(state, draft)
     network.eval()
+
+
+def _batches(windows: list[Window], recipe: Recipe, rng: Random) -> list[list[Window]]:
+    rng.shuffle(windows)
+    by_size: dict[int, list[Window]] = {}
+    for window in windows:
+        is_short = recipe.short_batch and 4 * len(window["pieces"]) <= recipe.window
+        by_size.setdefault(recipe.short_batch if is_short else recipe.batch, []).append(window)
+    batches = [
+        own[first : first + size] for size, own in by_size.items() for first in range(0, len(own), size)
+    ]
+    rng.shuffle(batches)
+    return batches
 
 
 @contextmanager

@@ -4,7 +4,8 @@ Each pass over the data draws a new style, so that one model serves them all.
 """
 
 import functools
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from dialact.conversation import Conversation, Word
 from dialact.schemes import Scheme
-from dialact.sources.encoder.spelling import Mark, spell
+from dialact.sources.encoder.spelling import spell
 from dialact.tagger.layout import Row
 from dialact.training.encoder import styles
 from dialact.training.encoder.rows import in_rows, row_style
@@ -62,6 +63,7 @@ class Sample:
         chances: Chances | None = None,
         beliefs: NDArray[np.float32] | None = None,
     ) -> None:
+        self._utterances, self._scheme = conversation.utterances, scheme
         self.chances = chances or Chances()
         self.beliefs = own_acts(conversation, scheme) if beliefs is None else beliefs
         self.groups = [scheme.group(utterance.act) for utterance in conversation]
@@ -76,11 +78,22 @@ class Sample:
         self._tokens = [(*_spelling(w.text), w.start, w.end, speaker, index) for w, speaker, index in words]
         self._undashed = [_spelling(word.text.replace("--", ""))[1] for word, *_ in words]
         self._timed = any(utterance.words for utterance in conversation)
-        self._punctuated = any(mark == Mark.STOP for _, mark, *_ in self._tokens)
+        self._punctuated = any(mark in styles.SENTENCE_ENDS for _, mark, *_ in self._tokens)
 
     @property
     def words(self) -> list[str]:
         return [word for word, *_ in self._tokens]
+
+    def excerpts(self, share: float, rng: Random) -> Iterator["Sample"]:
+        """One to three utterances without their context, as people try a model, from this share of places.
+
+        Each pass sees a quarter of them.
+        """
+        chances = replace(self.chances, skipped=0.75)
+        for first in range(len(self._utterances)):
+            if rng.random() < share:
+                part = slice(first, first + rng.choice([1, 1, 2, 3]))
+                yield Sample(Conversation(self._utterances[part]), self._scheme, chances, self.beliefs[part])
 
     def draw(self, rng: Random) -> tuple[list[Row], list[int]]:
         """Rows in a random style, and the utterance of each of their words."""
