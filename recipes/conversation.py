@@ -46,13 +46,13 @@ SCHEME = load_scheme("swbd-damsl")
 TEACHER = Recipe(
     "FacebookAI/roberta-base", epochs=2, learning_rate=8e-5, weight_decay=0.01, warm_up=0.06, dropout=0.05
 )
-STUDENT = Recipe(vocabulary=16_000, epochs=4, short_batch=64, dropout=0.05, boundary_weight=6)
+STUDENT = Recipe(vocabulary=16_000, epochs=5, short_batch=64, dropout=0.05, boundary_weight=6)
 CLEAN = Chances(timed=0, fluent=0.1, unpunctuated=0, misheard=0, given=1, anonymous=0)
 PUNCTUATED = Chances(given=0.25, unpunctuated=0.08)
 BARE = Chances(timed=0.65, fluent=0.15, given=0.25)
 MEETINGS = Chances(timed=0.5, fluent=0.4, unpunctuated=0.5, skipped=0.6)
 TYPED = Chances(fluent=0, unpunctuated=0.65)
-LABELLERS_SHARE = 0.3
+LABELLERS_SHARE = 0.25
 """Of an utterance's belief, where people labelled it. The teacher has the rest."""
 RARE_ACTS = 0.25
 SETTINGS = Settings(window=STUDENT.window, judges_wordless=False)
@@ -99,7 +99,7 @@ def cut_like_switchboard(talks: Iterator[Conversation]) -> list[Conversation]:
 def lessons(corpora: Path, checkpoints: Path) -> dict[str, Taught]:
     if (path := checkpoints / "lessons.pickle").exists():
         return pickle.loads(path.read_bytes())
-    encoder = teacher(corpora, checkpoints).quantized(Settings(window=TEACHER.window), cores())
+    encoder = teacher(corpora, checkpoints).quantized(Settings(window=TEACHER.window, margin=8), cores())
     talks = {
         "swda": list(swda.read_timed(corpora / "swda_timed", "train", punctuated=True)),
         "mrda": cut_like_switchboard(mrda.read(corpora / "mrda", "train")),
