@@ -1,23 +1,24 @@
-"""Finding questions without punctuation, in kinds of talk that no model's labels came from.
+"""Finding questions without punctuation, in typed task dialogues that no model was trained on.
 
 A turn is a question if its writer put a question mark in it. The model gets whole dialogues in lower case
 and without punctuation, and finds a question if any utterance of the turn is in the group `question`.
 """
 
-import re
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
 import click
 import numpy as np
-from common import corpora_argument, split_option
+from common import corpora_argument
 
 import dialact
 from dialact.conversation import Conversation, Utterance
 from dialact.corpora import multiwoz, sgd
+from dialact.evaluation.acts import detection
 from dialact.tables import percent, table
 from dialact.tagger.tagger import Tagger
+from dialact.words import bare
 
 READERS = {"multiwoz21": multiwoz.read, "sgd_travel": sgd.read}
 
@@ -27,7 +28,7 @@ def bare_turns(dialogue: Conversation) -> Conversation:
     rows = []
     for number, (speaker, own) in enumerate(groupby(dialogue, key=lambda row: row.speaker)):
         text = " ".join(row.text for row in own)
-        words = " ".join(re.findall(r"\w+(?:['-]\w+)*", text.lower()))
+        words = bare(text)
         rows.append(Utterance(words, speaker, extra={"turn": number, "asks": "?" in text}))
     return Conversation(rows)
 
@@ -46,16 +47,15 @@ def verdicts(tagger: Tagger, dialogues: Iterable[Conversation]) -> np.ndarray:
 @click.option(
     "-m", "--model", "models", multiple=True, default=["conversation", "meeting"], show_default=True
 )
-@split_option
-def main(corpora: Path, models: list[str], split: str) -> None:
-    """CORPORA holds multiwoz21 and sgd_travel. `conversation` has read MultiWOZ's validation dialogues."""
+def main(corpora: Path, models: list[str]) -> None:
+    """CORPORA holds multiwoz21 and sgd_travel. `conversation` learned from other dialogues of MultiWOZ."""
     rows = []
     for name, read in READERS.items():
-        dialogues = list(read(corpora / name, split))
+        dialogues = list(read(corpora / name, "test"))
         for model in models:
             asked, found = verdicts(dialact.load(model), dialogues).T
-            hits = (asked & found).sum()
-            shares = hits / found.sum(), hits / asked.sum(), 2 * hits / (found.sum() + asked.sum())
+            score = detection(found, asked)
+            shares = score.precision, score.recall, score.f1
             rows.append((name, model, f"{len(asked):,}", *map(percent, shares)))
     click.echo(table(rows, ["corpus", "model", "turns", "precision", "recall", "F1"]))
 

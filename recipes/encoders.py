@@ -49,7 +49,7 @@ def favour_rare_acts(
 ) -> None:
     """Divide each act's chance by its frequency, to this power."""
     counts = sum(own_acts(talk, scheme).sum(axis=0) for talk in talks)
-    trained.network.favour(torch.from_numpy(-strength * np.log(counts / counts.max())))
+    trained.network.favour(torch.from_numpy(-strength * np.log(counts.clip(min=1) / counts.max())))
 
 
 def calibrated(tagger: Tagger, talks: Sequence[Conversation]) -> Tagger:

@@ -16,6 +16,7 @@ import numpy as np
 
 import dialact
 from dialact.conversation import Conversation, Utterance
+from dialact.evaluation.acts import detection
 from dialact.evaluation.significance import sign_test
 from dialact.prosody.contour import contours
 from dialact.prosody.tracks import read_tracks
@@ -24,6 +25,7 @@ from dialact.tables import percent
 from dialact.tagger.locate import BUNDLED, DEFAULT
 from dialact.tagger.tagger import Tagger
 from dialact.training.intonation import fit_exponent, fit_melody
+from dialact.words import bare
 
 YES_NO = ["qy", "qy^d"]
 """Wh-questions fall as statements do, so the melody says nothing for or against them."""
@@ -78,18 +80,10 @@ def speakers_to_test(folder: Path) -> set[str]:
     return {speaker for speaker, _ in lines.most_common()[::2]}
 
 
-def bare(text: str) -> str:
-    return " ".join(re.findall(r"\w+(?:['-]\w+)*", text.lower()))
-
-
 def word_scores(tagger: Tagger, texts: list[str]) -> np.ndarray:
     """The lines are in no order, so each is read alone."""
     scores = [tagger.scores(Conversation([Utterance(text)]))[0] for text in texts]
     return np.vstack(scores)
-
-
-def f1(found: np.ndarray, true: np.ndarray) -> float:
-    return 2 * (found & true).sum() / (found.sum() + true.sum())
 
 
 def without_intonation(tagger: Tagger) -> Tagger:
@@ -145,7 +139,7 @@ def main(corpora: Path, model: Path, output: Path | None) -> None:
             test = sign_test(after == asked[rows], before == asked[rows])
             name = f"{MEASURE}, acted speech, {style} words ({part} speakers, {rows.sum():,} lines)"
             scores[name] = (
-                f"{percent(f1(before, asked[rows]))} without audio, {percent(f1(after, asked[rows]))} with "
+                f"{percent(detection(before, asked[rows]).f1)} without audio, {percent(detection(after, asked[rows]).f1)} with "
                 f"({test.wins} mended, {test.losses} spoiled, p = {test.p:.1g})"
             )
             click.echo(f"{name}: {scores[name]}")

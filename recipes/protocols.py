@@ -27,7 +27,7 @@ from dialact.training.encoder.fit import Recipe, refine
 from dialact.training.encoder.samples import Chances, Sample
 from dialact.training.encoder.trained import Trained
 
-AS_PUBLISHED = Chances(timed=1, fluent=0, unpunctuated=0, misheard=0, given=1, anonymous=0)
+AS_PUBLISHED = Chances(undashed=0, timed=1, fluent=0, unpunctuated=0, misheard=0, given=1, anonymous=0)
 Reader = Callable[[str], Iterator[Conversation]]
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import dialact
 from dialact.conversation import Conversation
 from dialact.corpora import ami, meeting_acts, mrda, swda
+from dialact.evaluation.acts import detection
 from dialact.evaluation.evaluate import Evaluation
 from dialact.labels import without_times
 from dialact.schemes import load_scheme
@@ -77,8 +78,7 @@ def _ami_line(tagger: Tagger, corpora: Path) -> Line:
     meetings, scheme = list(ami.read(corpora / "ami", "test")), load_scheme("ami")
     tagged = (u for meeting in tagger.tag_all(meetings, keep_segments=True) for u in meeting if u.reference)
     true, found = np.array([(scheme.group(u.reference), u.group) for u in tagged]).T
-    asked, heard = true == "question", found == "question"
-    f1 = 2 * (asked & heard).sum() / (asked.sum() + heard.sum())
+    f1 = detection(found == "question", true == "question").f1
     return (
         f"AMI, test, {len(true):,} utterances",
         f"groups {percent((true == found).mean())}, question F1 {percent(f1)}",

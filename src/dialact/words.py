@@ -23,6 +23,11 @@ def letters(word: str) -> str:
     return _NOT_A_LETTER.sub("", word).casefold()
 
 
+def bare(text: str) -> str:
+    """A text as a plain recognizer gives it: in lower case, and without punctuation."""
+    return " ".join(re.findall(r"\w+(?:['-]\w+)*", text.lower()))
+
+
 def words_of(utterance: Utterance) -> list[Word]:
     """The words of `text`, with the times of the entries in `words` that they match."""
     texts, timed = split(utterance.text), utterance.words

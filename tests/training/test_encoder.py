@@ -16,9 +16,11 @@ from transformers import BertConfig, BertModel, RobertaConfig, RobertaModel  # n
 from dialact.conversation import Conversation, Utterance, Word  # noqa: E402
 from dialact.live.inputs import FEATURES as LIVE_FEATURES  # noqa: E402
 from dialact.live.stream import Stream  # noqa: E402
+from dialact.live.truth import moments  # noqa: E402
 from dialact.schemes import load_scheme  # noqa: E402
-from dialact.sources.encoder.inputs import FEATURES  # noqa: E402
+from dialact.sources.encoder.inputs import FEATURES, Vocabulary  # noqa: E402
 from dialact.sources.encoder.runtime import Settings  # noqa: E402
+from dialact.sources.encoder.spelling import Mark  # noqa: E402
 from dialact.training.encoder import fit as fitting  # noqa: E402
 from dialact.training.encoder.export import export  # noqa: E402
 from dialact.training.encoder.network import Network  # noqa: E402
@@ -26,6 +28,7 @@ from dialact.training.encoder.optimize import _batches  # noqa: E402
 from dialact.training.encoder.roberta import as_bert  # noqa: E402
 from dialact.training.encoder.samples import Chances, Sample  # noqa: E402
 from dialact.training.encoder.trained import Trained  # noqa: E402
+from dialact.training.live import deliveries  # noqa: E402
 from dialact.training.live import fit as live  # noqa: E402
 from dialact.training.live import network as live_network  # noqa: E402
 
@@ -183,6 +186,22 @@ def test_the_live_graph_is_causal_like_its_network(tmp_path):
     session = onnxruntime.InferenceSession(tmp_path / "network.onnx")
     (found,) = session.run(None, {"pieces": pieces.numpy(), "features": features.numpy()})
     assert np.abs(found[:, :6] - expected).mean() < 0.1 * expected.std()  # int8 rounding
+
+
+def test_in_a_meeting_one_speaker_is_taught_against_all_the_others():
+    talk = timed_call(30)
+    for number, utterance in enumerate(talk):
+        utterance.speaker, utterance.act = "ABC"[number % 3], ["sd", "sv", "qy"][number % 3]
+    found = list(deliveries.windows(moments(talk, SCHEME), Vocabulary(toy()[1]), SCHEME, Random(0)))
+    assert found
+    for window in found:
+        taught = window["true_act"] >= 0
+        assert len(set(window["true_act"][taught])) == len(set(window["features"][taught, len(Mark)])) == 1
+
+
+def test_an_excerpt_that_loses_all_its_words_is_left_out():
+    untimed = Utterance("Um.", "A", words=[Word("Um.")], act="b")
+    assert Sample(Conversation([untimed]), SCHEME, Chances(timed=1, fluent=1)).draw(Random(0)) == ([], [])
 
 
 def test_a_trained_live_network_tells_feedback_from_an_answer(tmp_path):

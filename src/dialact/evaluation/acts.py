@@ -101,6 +101,11 @@ def agreement(judgements: Sequence[Judgement]) -> Agreement:
     )
 
 
+def detection(found: NDArray[np.bool_], true: NDArray[np.bool_]) -> ActScore:
+    """How well one kind of utterance was picked out."""
+    return _act_score(int((found & true).sum()), int(found.sum()), int(true.sum()))
+
+
 def _act_score(hits: int, guessed: int, support: int) -> ActScore:
     return ActScore(hits / max(guessed, 1), hits / max(support, 1), 2 * hits / (guessed + support), support)
 

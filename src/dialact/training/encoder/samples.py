@@ -27,6 +27,8 @@ _spelling = functools.cache(spell)
 class Chances:
     """The chance of each change, for one conversation in one pass."""
 
+    undashed: float = 0.5
+    """Without the "--" where a sentence runs on, which few transcripts have."""
     timed: float = 0.25
     fluent: float = 0.3
     """Without fillers and repeats, and punctuated for reading."""
@@ -100,11 +102,13 @@ class Sample:
         if rng.random() < self.chances.skipped:
             return [], []
         tokens = [Token(*fields) for fields in self._tokens]
-        if rng.random() < 0.5:  # few transcripts mark where a sentence runs on
+        if rng.random() < self.chances.undashed:
             for token, mark in zip(tokens, self._undashed, strict=True):
                 token.mark = mark
         timed = self._timed and rng.random() < self.chances.timed
         tokens = styles.with_times(tokens, rng) if timed else styles.without_times(tokens)
+        if not tokens:
+            return [], []
         if rng.random() < self.chances.fluent:
             tokens = styles.fluent(tokens, self.groups, rng)
             if self._punctuated:

@@ -1,6 +1,7 @@
 """Replaying a timed conversation as different recognizers and agents would deliver it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import nan
 from random import Random
 
@@ -21,28 +22,36 @@ _OPENING_WORDS = 4
 def windows(call: Sequence[Moment], vocabulary: Vocabulary, scheme: Scheme, rng: Random) -> Iterator[Window]:
     """The call in one random delivery. Attention is causal, so a window teaches all its prefixes at once."""
     delivered = _deliver(call, rng)
-    pieces, features, word_ends = encode([heard for heard, _ in delivered], vocabulary)
+    for first in range(rng.randrange(CONTEXT), len(delivered) - CONTEXT, CONTEXT):
+        yield _window(delivered[first : first + CONTEXT + 1], vocabulary, scheme, rng)
+
+
+def _window(
+    words: Sequence[tuple[Heard, Moment]], vocabulary: Vocabulary, scheme: Scheme, rng: Random
+) -> Window:
+    """A stream sets the judged speaker against all others. So of three or more, only one can be taught."""
+    speakers = sorted({heard.speaker for heard, _ in words})
+    chosen = rng.choice(speakers)
+    sides = [replace(heard, speaker=str(heard.speaker == chosen)) for heard, _ in words]
+    pieces, features, word_ends = encode(sides, vocabulary)
     labels = np.full((len(pieces), 4 + len(SILENCES)), IGNORE, dtype=np.float32)
-    labels[word_ends] = [
-        (
-            scheme.index.get(m.act or "", IGNORE),
-            m.share**0.75,
-            m.takes_floor,
-            1 if m.place < _OPENING_WORDS else 0.1,
-            *(m.complete if m.pause >= silence else IGNORE for silence in SILENCES),
-        )
-        for _, m in delivered
-    ]
-    for first in range(rng.randrange(CONTEXT), len(pieces) - CONTEXT, CONTEXT):
-        part = slice(first, first + CONTEXT)
-        truth = np.pad(labels[part], [(1, 0), (0, 0)], constant_values=IGNORE)
-        yield window(pieces[part], features[part], vocabulary.opener) | {
-            "true_act": truth[:, 0].astype(np.int64),
-            "act_weight": truth[:, 1].clip(0),
-            "true_floor": truth[:, 2],
-            "floor_weight": truth[:, 3].clip(0),
-            "true_complete": truth[:, 4:],
-        }
+    for place, (_, m) in zip(word_ends, words, strict=True):
+        if m.act is not None and (len(speakers) <= 2 or m.speaker == chosen):
+            labels[place] = (
+                scheme.index[m.act],
+                m.share**0.75,
+                m.takes_floor,
+                1 if m.place < _OPENING_WORDS else 0.1,
+                *(m.complete if m.pause >= silence else IGNORE for silence in SILENCES),
+            )
+    truth = np.pad(labels[-CONTEXT:], [(1, 0), (0, 0)], constant_values=IGNORE)
+    return window(pieces[-CONTEXT:], features[-CONTEXT:], vocabulary.opener) | {
+        "true_act": truth[:, 0].astype(np.int64),
+        "act_weight": truth[:, 1].clip(0),
+        "true_floor": truth[:, 2],
+        "floor_weight": truth[:, 3].clip(0),
+        "true_complete": truth[:, 4:],
+    }
 
 
 def _deliver(call: Sequence[Moment], rng: Random) -> list[tuple[Heard, Moment]]:
