@@ -138,8 +138,9 @@ def main(corpora: Path, model: Path, output: Path | None) -> None:
             before, after = (is_question[own[rows].argmax(axis=1)] for own in (words, both))
             test = sign_test(after == asked[rows], before == asked[rows])
             name = f"{MEASURE}, acted speech, {style} words ({part} speakers, {rows.sum():,} lines)"
+            deaf, hearing = (percent(detection(found, asked[rows]).f1) for found in (before, after))
             scores[name] = (
-                f"{percent(detection(before, asked[rows]).f1)} without audio, {percent(detection(after, asked[rows]).f1)} with "
+                f"{deaf} without audio, {hearing} with "
                 f"({test.wins} mended, {test.losses} spoiled, p = {test.p:.1g})"
             )
             click.echo(f"{name}: {scores[name]}")
