@@ -54,6 +54,8 @@ MEETINGS = Chances(timed=0.5, fluent=0.4, unpunctuated=0.5, skipped=0.6)
 TYPED = Chances(fluent=0, unpunctuated=0.65)
 LABELLERS_SHARE = 0.25
 """Of an utterance's belief, where people labelled it. The teacher has the rest."""
+QUESTION_MARK = 5
+"""The odds that a typed question mark adds. To the teacher, "Can you tell me...?" is often an order."""
 RARE_ACTS = 0.25
 SETTINGS = Settings(window=STUDENT.window, judges_wordless=False)
 CARD = Card(
@@ -123,9 +125,15 @@ def call_samples(corpora: Path, taught: Taught) -> Iterator[Sample]:
         yield Sample(bare, SCHEME, BARE, beliefs[[bool(utterance.words) for utterance in call]])
 
 
+def as_typed(talk: Conversation, chances: np.ndarray) -> Sample:
+    asked = np.outer([row.text.endswith("?") for row in talk], [act.group == "question" for act in SCHEME])
+    odds = np.where(asked, QUESTION_MARK * chances, chances)
+    return Sample(talk, SCHEME, TYPED, odds / odds.sum(axis=1, keepdims=True))
+
+
 def samples(corpora: Path, taught: dict[str, Taught]) -> list[Sample]:
     meetings = (Sample(talk, SCHEME, MEETINGS, beliefs) for talk, beliefs in taught["mrda"] + taught["ami"])
-    typed = (Sample(talk, SCHEME, TYPED, beliefs) for talk, beliefs in taught["multiwoz"])
+    typed = (as_typed(*lesson) for lesson in taught["multiwoz"])
     return [
         *with_excerpts(call_samples(corpora, taught["swda"]), 0.035),
         *with_excerpts(meetings, 0.02),
