@@ -19,9 +19,14 @@ def as_bert(roberta: RobertaModel, tokenizer: Tokenizer) -> tuple[BertModel, Tok
     words, places = (f"embeddings.{name}_embeddings.weight" for name in ("word", "position"))
     weights[words] = weights[words][torch.tensor(list(old.values()))]
     weights[places] = weights[places][_FIRST_POSITION:]
-    config |= {"model_type": "bert", "vocab_size": len(old), "pad_token_id": 0}
+    config |= {
+        "model_type": "bert",
+        "vocab_size": len(old),
+        "pad_token_id": 0,
+        "attn_implementation": "eager",
+    }
     config["max_position_embeddings"] -= _FIRST_POSITION
-    bert = BertModel(BertConfig(**config | {"attn_implementation": "eager"}), add_pooling_layer=False)
+    bert = BertModel(BertConfig(**config), add_pooling_layer=False)
     bert.load_state_dict(weights)
 
     numbers = {piece: number for number, piece in enumerate(old)}
