@@ -15,7 +15,6 @@ from encoders import (
     calibrated,
     checkpoints_option,
     corpora_argument,
-    favour_rare_acts,
     kept,
     save_with_scores,
     show_progress,
@@ -56,7 +55,6 @@ LABELLERS_SHARE = 0.25
 """Of an utterance's belief, where people labelled it. The teacher has the rest."""
 QUESTION_MARK = 5
 """The odds that a typed question mark adds. To the teacher, "Can you tell me...?" is often an order."""
-RARE_ACTS = 0.25
 SETTINGS = Settings(window=STUDENT.window, judges_wordless=False)
 CARD = Card(
     name="conversation",
@@ -74,8 +72,8 @@ CARD = Card(
         "3.0](https://creativecommons.org/licenses/by-nc-sa/3.0/), and so is this model. The calls are "
         "casual talk between two US strangers in the early 1990s. It also learned from model-labelled text: "
         "the training meetings of ICSI (Janin et al. 2003) and of the AMI project, both CC BY 4.0, and the "
-        "validation dialogues of MultiWOZ 2.1 (Eric et al. 2020; MIT). The temperature, the threshold for "
-        "boundaries and the lift for rare acts were chosen on Switchboard's validation calls."
+        "validation dialogues of MultiWOZ 2.1 (Eric et al. 2020; MIT). The temperature and the threshold "
+        "for boundaries were chosen on Switchboard's validation calls."
     ),
     command="python recipes/conversation.py CORPORA",
 )
@@ -101,7 +99,7 @@ def cut_like_switchboard(talks: Iterator[Conversation]) -> list[Conversation]:
 def lessons(corpora: Path, checkpoints: Path) -> dict[str, Taught]:
     if (path := checkpoints / "lessons.pickle").exists():
         return pickle.loads(path.read_bytes())
-    encoder = teacher(corpora, checkpoints).quantized(Settings(window=TEACHER.window, margin=8), cores())
+    encoder = teacher(corpora, checkpoints).quantized(Settings(window=TEACHER.window), cores())
     talks = {
         "swda": list(swda.read_timed(corpora / "swda_timed", "train", punctuated=True)),
         "mrda": cut_like_switchboard(mrda.read(corpora / "mrda", "train")),
@@ -149,7 +147,6 @@ def student(corpora: Path, checkpoints: Path) -> Trained:
 
 
 def finish(trained: Trained, listener: Listener, corpora: Path, output: Path) -> None:
-    favour_rare_acts(trained, list(swda.read(corpora / "swda", "train")), SCHEME, RARE_ACTS)
     encoder = trained.quantized(SETTINGS, cores())
     sources = [encoder, Wordless(SCHEME)]
     tagger = Tagger(CARD, SCHEME, sources, Decoder([1.0, 1.0]), encoder, listener=listener)

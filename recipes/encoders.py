@@ -8,15 +8,13 @@ from random import Random
 
 import click
 import numpy as np
-import torch
 from scores import measured
 
 import dialact
 from dialact.conversation import Conversation
-from dialact.schemes import Scheme
 from dialact.tagger.tagger import Tagger
 from dialact.training.calibration import fit_temperature
-from dialact.training.encoder.samples import Sample, own_acts
+from dialact.training.encoder.samples import Sample
 from dialact.training.encoder.trained import Trained
 
 corpora_argument = click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -42,14 +40,6 @@ def kept(path: Path, train: Callable[[Path], Trained]) -> Trained:
 def with_excerpts(samples: Iterable[Sample], share: float) -> list[Sample]:
     rng = Random(0)
     return [own for sample in samples for own in (sample, *sample.excerpts(share, rng))]
-
-
-def favour_rare_acts(
-    trained: Trained, talks: Sequence[Conversation], scheme: Scheme, strength: float
-) -> None:
-    """Divide each act's chance by its frequency, to this power."""
-    counts = sum(own_acts(talk, scheme).sum(axis=0) for talk in talks)
-    trained.network.favour(torch.from_numpy(-strength * np.log(counts.clip(min=1) / counts.max())))
 
 
 def calibrated(tagger: Tagger, talks: Sequence[Conversation]) -> Tagger:

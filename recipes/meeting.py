@@ -11,7 +11,6 @@ from encoders import (
     calibrated,
     checkpoints_option,
     corpora_argument,
-    favour_rare_acts,
     kept,
     save_with_scores,
     show_progress,
@@ -36,7 +35,6 @@ from dialact.training.live.fit import fit as fit_live
 SCHEME = load_scheme(meeting_acts.SCHEME)
 RECIPE = Recipe(vocabulary=14_000, epochs=6, short_batch=64, dropout=0.1)
 STYLES = Chances(timed=0.55, fluent=0.3, unpunctuated=0.35, given=0.4, wordless=0.15)
-RARE_ACTS = 0.0
 CARD = Card(
     name="meeting",
     licence="CC BY 4.0 (commercial use allowed, with credit)",
@@ -94,7 +92,6 @@ def main(corpora: Path, checkpoints: Path, output: Path) -> None:
     """CORPORA holds the folders mrda and ami."""
     show_progress()
     trained, meetings = network(corpora, checkpoints), icsi(corpora, "train")["MRDA"]
-    favour_rare_acts(trained, meetings, SCHEME, RARE_ACTS)
     encoder = trained.quantized(Settings(window=RECIPE.window), cores())
     meetings += [with_likeliest_acts(meeting, encoder) for meeting in ami.read(corpora / "ami", "train")]
     with TemporaryDirectory() as live:

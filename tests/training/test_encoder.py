@@ -125,9 +125,8 @@ def test_a_new_scheme_keeps_what_the_old_acts_knew():
     inputs = torch.randint(19, (1, 5)), torch.rand(1, 5, FEATURES), torch.zeros(1, 5, dtype=torch.long)
     before = network(*inputs)
     network.relabel([2, None, 0])
-    network.favour(torch.tensor([1.0, 0, 0]))
     after = network(*inputs)
-    torch.testing.assert_close(after.votes[..., [0, 2]], before.votes[..., [2, 0]] + torch.tensor([1.0, 0]))
+    torch.testing.assert_close(after.votes[..., [0, 2]], before.votes[..., [2, 0]])
     torch.testing.assert_close(after.weight, before.weight)
 
 

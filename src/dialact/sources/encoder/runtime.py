@@ -28,7 +28,7 @@ NETWORK, TOKENIZER, SETTINGS = "network.onnx", "tokenizer.json", "settings.json"
 class Settings:
     window: int = 160
     """Pieces that the network reads at once."""
-    margin: int = 16
+    margin: int = 8
     """Pieces at each side of a window that are only context: a neighbouring window judges them."""
     boundary: float = -0.6
     """The logit above which an utterance ends. Here about as many are found as labellers mark."""

@@ -57,10 +57,6 @@ class Network(Trunk):
         votes = self.votes(states).float()
         return Verdicts(votes[..., :-1], votes[..., -1], boundary.float().squeeze(-1))
 
-    def favour(self, boosts: Tensor) -> None:
-        """Add to each act's logit."""
-        self.votes.bias.data[:-1] += boosts
-
     def relabel(self, columns: Sequence[int | None]) -> None:
         """Change the scheme. Each new act starts as the old act in its column, or afresh for None."""
         old, self.votes = self.votes, nn.Linear(self.votes.in_features, len(columns) + 1)
