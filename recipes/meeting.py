@@ -35,6 +35,7 @@ from dialact.training.live.fit import fit as fit_live
 SCHEME = load_scheme(meeting_acts.SCHEME)
 RECIPE = Recipe(vocabulary=14_000, epochs=6, short_batch=64, dropout=0.1)
 STYLES = Chances(timed=0.55, fluent=0.3, unpunctuated=0.35, given=0.4, wordless=0.15)
+SETTINGS = Settings(window=RECIPE.window, boundary=-0.3)
 CARD = Card(
     name="meeting",
     licence="CC BY 4.0 (commercial use allowed, with credit)",
@@ -52,8 +53,8 @@ CARD = Card(
         "4.0](https://creativecommons.org/licenses/by/4.0/), and this model has the same terms: credit the "
         "two corpora when you pass it on. ICSI's are research meetings; in AMI's, four people play a design "
         "team. An AMI label only narrows an utterance down to a few of this model's acts, and the live "
-        "network learned from the model's own choice among those. The temperature was fitted on MRDA's "
-        "validation meetings."
+        "network learned from the model's own choice among those. The temperature and the threshold for "
+        "boundaries were chosen on MRDA's validation meetings."
     ),
     command="python recipes/meeting.py CORPORA",
 )
@@ -92,7 +93,7 @@ def main(corpora: Path, checkpoints: Path, output: Path) -> None:
     """CORPORA holds the folders mrda and ami."""
     show_progress()
     trained, meetings = network(corpora, checkpoints), icsi(corpora, "train")["MRDA"]
-    encoder = trained.quantized(Settings(window=RECIPE.window), cores())
+    encoder = trained.quantized(SETTINGS, cores())
     meetings += [with_likeliest_acts(meeting, encoder) for meeting in ami.read(corpora / "ami", "train")]
     with TemporaryDirectory() as live:
         listener = fit_live(meetings, SCHEME, trained, Path(live), checkpoint=checkpoints / "meeting-live.pt")
