@@ -82,16 +82,17 @@ def unanswered(analyses: Sequence[Analysis], true: Links) -> str:
 @click.command()
 @corpus_argument
 @click.option("--split", default="test", show_default=True)
-def main(corpus: Path, split: str) -> None:
+@click.option("-m", "--model", default="conversation", show_default=True)
+def main(corpus: Path, split: str, model: str) -> None:
     """CORPUS is the folder of AMI's manual annotations."""
     meetings = list(ami.read(corpus, split))
     true = true_links(meetings)
     hidden = [replace(m, utterances=[replace(u, reply_to=None) for u in m]) for m in meetings]
-    tagger = dialact.load()
+    tagger = dialact.load(model)
     settings = {
         "the corpus's acts": (hidden, load_scheme("ami")),
-        "the default model's acts": (tagger.tag_all(hidden, keep_segments=True), tagger.scheme),
-        "the default model's acts, no times": (
+        f"the acts of {model}": (tagger.tag_all(hidden, keep_segments=True), tagger.scheme),
+        f"the acts of {model}, no times": (
             tagger.tag_all(map(without_times, hidden), keep_segments=True),
             tagger.scheme,
         ),

@@ -1,7 +1,7 @@
 """Fit the weights that link answers to questions, on the adjacency pairs of AMI's training meetings.
 
-Each meeting is seen three ways, so that one model serves them all: with the corpus's acts, with a
-model's acts, and with those but no times.
+Each meeting is seen three ways, so that one model serves them all: with the corpus's acts, with the `meeting`
+model's acts, and with those but no times. The weights thus owe nothing to non-commercial data.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,6 @@ import numpy as np
 import tomli_w
 
 import dialact
-from dialact.cli import options
 from dialact.conversation import Conversation
 from dialact.corpora import ami
 from dialact.insight.cues import candidates
@@ -55,10 +54,9 @@ def fit(pairs: Iterable[tuple[list[str], bool]]) -> dict[str, float]:
 
 @click.command()
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
-@options.model
-def main(corpus: Path, model: str) -> None:
+def main(corpus: Path) -> None:
     """CORPUS is the folder of AMI's manual annotations."""
-    tagger = dialact.load(model)
+    tagger = dialact.load("meeting")
     pairs = (
         pair
         for meeting in ami.read(corpus, "train")

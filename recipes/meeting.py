@@ -1,6 +1,8 @@
 """Rebuild the bundled `meeting` model from MRDA and AMI alone. Needs the `train` extra."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,13 +29,24 @@ from dialact.tagger.card import Card
 from dialact.tagger.decoder import Decoder
 from dialact.tagger.locate import BUNDLED
 from dialact.tagger.tagger import Tagger
-from dialact.training.encoder.fit import Recipe, fit
+from dialact.training.encoder.export import LARGEST_EMBEDDING
+from dialact.training.encoder.fit import Recipe, fit, refine
 from dialact.training.encoder.samples import Chances, Sample
 from dialact.training.encoder.trained import Trained
 from dialact.training.live.fit import fit as fit_live
+from dialact.words import from_words, words_of
 
 SCHEME = load_scheme(meeting_acts.SCHEME)
 RECIPE = Recipe(vocabulary=14_000, epochs=6, short_batch=64, dropout=0.1)
+LAST_EPOCH = Recipe(
+    epochs=1,
+    short_batch=64,
+    learning_rate=1e-4,
+    head_learning_rate=3e-4,
+    dropout=0.1,
+    boundary_weight=8,
+    seed=1,
+)
 STYLES = Chances(timed=0.55, fluent=0.3, unpunctuated=0.35, given=0.4, wordless=0.15)
 SETTINGS = Settings(window=RECIPE.window, boundary=-0.3)
 CARD = Card(
@@ -66,17 +79,43 @@ def candidates(meeting: Conversation) -> np.ndarray:
     return np.array([[tag in own for tag in SCHEME.tags] for own in allowed], np.float32)
 
 
-def samples(corpora: Path) -> Iterator[Sample]:
-    yield from (Sample(meeting, SCHEME, STYLES) for meeting in icsi(corpora, "train")["MRDA"])
+def samples(corpora: Path, styles: Chances, typed: Callable = lambda meeting: meeting) -> Iterator[Sample]:
+    yield from (Sample(typed(meeting), SCHEME, styles) for meeting in icsi(corpora, "train")["MRDA"])
     for meeting in ami.read(corpora / "ami", "train"):
-        yield Sample(meeting, load_scheme("ami"), replace(STYLES, skipped=0.3), candidates(meeting))
+        yield Sample(typed(meeting), load_scheme("ami"), replace(styles, skipped=0.3), candidates(meeting))
+
+
+def interrupted(meeting: Conversation) -> Conversation:
+    """As a typist sets it down: an utterance breaks where someone else comes in, and resumes after them."""
+    pieces = []
+    onsets = sorted(row.start for row in meeting if row.start is not None)
+    for number, row in enumerate(meeting):
+        reached, runs = row.start or 0, defaultdict(list)
+        for word in words_of(row):
+            reached = max(reached, word.start or 0)
+            runs[bisect_right(onsets, reached)].append(word)
+        pieces += [(turn, replace(from_words(run, row.speaker), id=number)) for turn, run in runs.items()]
+    pieces.sort(key=lambda entry: (entry[0], -int(entry[1].id or 0)))
+    return replace(meeting, pieces=[piece for _, piece in pieces])
 
 
 def network(corpora: Path, checkpoints: Path) -> Trained:
     return kept(
         checkpoints / "meeting.pt",
-        lambda checkpoint: fit(with_excerpts(samples(corpora), 0.06), RECIPE, checkpoint),
+        lambda checkpoint: fit(with_excerpts(samples(corpora, STYLES), 0.06), RECIPE, checkpoint),
     )
+
+
+def with_interruptions(corpora: Path, checkpoints: Path) -> Trained:
+    """The corpora keep each utterance whole, so without word times it would never be seen to resume."""
+
+    def train(checkpoint: Path) -> Trained:
+        last = with_excerpts(samples(corpora, replace(STYLES, timed=0.35), interrupted), 0.06)
+        return refine(network(corpora, checkpoints), last, LAST_EPOCH, checkpoint)
+
+    trained = kept(checkpoints / "meeting-last.pt", train)
+    trained.network.bert.config.update({LARGEST_EMBEDDING: 15})  # or the wheel would pass 60 MB
+    return trained
 
 
 def with_likeliest_acts(meeting: Conversation, encoder: Encoder) -> Conversation:
@@ -92,7 +131,7 @@ def with_likeliest_acts(meeting: Conversation, encoder: Encoder) -> Conversation
 def main(corpora: Path, checkpoints: Path, output: Path) -> None:
     """CORPORA holds the folders mrda and ami."""
     show_progress()
-    trained, meetings = network(corpora, checkpoints), icsi(corpora, "train")["MRDA"]
+    trained, meetings = with_interruptions(corpora, checkpoints), icsi(corpora, "train")["MRDA"]
     encoder = trained.quantized(SETTINGS, cores())
     meetings += [with_likeliest_acts(meeting, encoder) for meeting in ami.read(corpora / "ami", "train")]
     with TemporaryDirectory() as live:

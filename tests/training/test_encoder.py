@@ -81,7 +81,7 @@ def test_the_graph_computes_what_the_network_does(tmp_path):
         "following": torch.randint(12, (1, 12)),
     }
     expected = torch.dstack(network(**inputs)).detach().numpy()
-    export(network, tmp_path / "network.onnx")
+    export(network, tmp_path / "network.onnx", window=12)
     session = onnxruntime.InferenceSession(tmp_path / "network.onnx")
     (found,) = session.run(None, {name: tensor.numpy() for name, tensor in inputs.items()})
     assert np.abs(found - expected).mean() < 0.1 * expected.std()  # int8 rounding

@@ -16,6 +16,7 @@ from onnx import TensorProto, helper, numpy_helper
 Weights = Mapping[str, NDArray[np.float32]]
 """By the names in the state of a Hugging Face BertModel."""
 
+PLACES = "embeddings.position_embeddings.weight"
 _FUSED = {"BiasGelu", "DynamicQuantizeMatMul", "MultiHeadAttention", "QAttention"}
 _LARGEST_WEIGHT = 64  # full 8-bit products saturate on x86 processors that lack VNNI
 
@@ -30,6 +31,8 @@ class BertGraph:
     scale_by_piece: bool = False
     """Quantize the feed-forward activations piece by piece. Some encoders have outliers there, which would
     flatten the other pieces: MPNet's vectors keep a cosine of 0.99 with the float ones, against 0.90."""
+    largest_embedding: int = 127
+    """With a smaller one, the embeddings are coarser and pack better in a wheel."""
     nodes: list[onnx.NodeProto] = field(default_factory=list)
     constants: list[TensorProto] = field(default_factory=list)
 
@@ -54,12 +57,12 @@ class BertGraph:
         """The first layer's input. `added` joins the embeddings before they are normalized."""
         # Each word has a scale of its own: one scale for the table would flatten the small embeddings.
         words = self.weights["embeddings.word_embeddings.weight"]
-        whole, scales = _quantized(words.T, largest=127)
+        whole, scales = _quantized(words.T, self.largest_embedding)
         rounded = self.op("Gather", whole.T, pieces)
         states = self.op(
             "Mul", self.op("Cast", rounded, to=TensorProto.FLOAT), self.op("Gather", scales[:, None], pieces)
         )
-        table = self.weights["embeddings.position_embeddings.weight"]
+        table = self.weights[PLACES]
         if (kinds := self.weights.get("embeddings.token_type_embeddings.weight")) is not None:
             table = table + kinds[0]
         places = self.op("Slice", table, [0], self.op("Shape", pieces, start=1), [0])

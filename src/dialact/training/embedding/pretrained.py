@@ -17,14 +17,13 @@ from tokenizers import Tokenizer
 from dialact import hub
 from dialact.errors import ModelError
 from dialact.sources.embedding.embedder import MOST_PIECES, Embedder
-from dialact.training.bert_graph import BertGraph, Weights
+from dialact.training.bert_graph import PLACES, BertGraph, Weights
 
 log = logging.getLogger(__name__)
 
 FILES = CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
 REMEMBERED = 100_000
 
-_PLACES = "embeddings.position_embeddings.weight"
 _OFFSETS = "encoder.relative_attention_bias.weight"
 _FIRST_PLACE = {"bert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
 _MPNET_NAMES = {
@@ -66,8 +65,8 @@ def folder_of(base: str) -> Path:
 
 def sentence_network(weights: Weights, config: Mapping[str, Any]) -> bytes:
     """An ONNX graph from a text's pieces to its two views."""
-    places = weights[_PLACES][_FIRST_PLACE[config["model_type"]] :][:MOST_PIECES]
-    named = ChainMap({_PLACES: places}, weights)  # type: ignore[arg-type]  # only the first map is written to
+    places = weights[PLACES][_FIRST_PLACE[config["model_type"]] :][:MOST_PIECES]
+    named = ChainMap({PLACES: places}, weights)  # type: ignore[arg-type]  # only the first map is written to
     graph = BertGraph(named, config["num_attention_heads"], config["layer_norm_eps"], scale_by_piece=True)
     states = graph.each_layer(graph.embed("pieces"), _attention_bias(graph) if _OFFSETS in named else None)
     lower = graph.op("Sum", *states[: 1 + 2 * (len(states) - 1) // 3])

@@ -5,14 +5,20 @@ from pathlib import Path
 import onnx
 from onnx import TensorProto, helper
 
-from dialact.training.bert_graph import BertGraph
+from dialact.training.bert_graph import PLACES, BertGraph
 from dialact.training.encoder.network import Network, Trunk
 
+LARGEST_EMBEDDING = "largest_embedding"
+"""A BERT's config may set this for its graph, and a live network made from it inherits it."""
 
-def embedding_graph(network: Trunk) -> tuple[BertGraph, str, list[onnx.ValueInfoProto]]:
+
+def embedding_graph(network: Trunk, window: int) -> tuple[BertGraph, str, list[onnx.ValueInfoProto]]:
     """A graph that embeds one window's pieces and features: itself, its output and its inputs."""
     weights = {name.removeprefix("bert."): value.numpy() for name, value in network.state_dict().items()}
-    graph = BertGraph(weights, network.bert.config.num_attention_heads, network.bert.config.layer_norm_eps)
+    weights[PLACES] = weights[PLACES][:window]
+    config = network.bert.config
+    largest = getattr(config, LARGEST_EMBEDDING, BertGraph.largest_embedding)
+    graph = BertGraph(weights, config.num_attention_heads, config.layer_norm_eps, largest_embedding=largest)
     features = graph.float_linear(
         graph.op("Relu", graph.float_linear("features", "features_in")), "features_out"
     )
@@ -27,9 +33,9 @@ def per_piece(name: str, floats: int = 0) -> onnx.ValueInfoProto:
     return helper.make_tensor_value_info(name, TensorProto.INT64, [1, "length"])
 
 
-def export(network: Network, path: Path) -> None:
-    """`Network.forward` for one window, with the three verdicts side by side."""
-    graph, embedded, inputs = embedding_graph(network)
+def export(network: Network, path: Path, window: int) -> None:
+    """`Network.forward` for one window of at most that many pieces, with the three verdicts side by side."""
+    graph, embedded, inputs = embedding_graph(network, window)
     states = graph.layers(embedded)
     next_states = graph.op("Gather", states, graph.op("Squeeze", "following", [0]), axis=1)
     pair = graph.op("Relu", graph.linear(graph.op("Concat", states, next_states, axis=-1), "pair"))

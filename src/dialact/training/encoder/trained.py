@@ -21,7 +21,7 @@ class Trained(NamedTuple):
 
     def quantized(self, settings: Settings, threads: int) -> Encoder:
         with TemporaryDirectory() as scratch:
-            export(self.network, graph := Path(scratch, NETWORK))
+            export(self.network, graph := Path(scratch, NETWORK), settings.window)
             return Encoder(graph.read_bytes(), self.tokenizer, settings, threads)
 
     def save(self, path: Path) -> None:

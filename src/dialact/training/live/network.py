@@ -40,7 +40,7 @@ class LiveNetwork(Trunk):
 
 def export(network: LiveNetwork, path: Path) -> None:
     """`LiveNetwork.forward` for one window."""
-    graph, embedded, inputs = embedding_graph(network)
+    graph, embedded, inputs = embedding_graph(network, CONTEXT + 1)
     future = np.triu(np.full((1, 1, CONTEXT + 1, CONTEXT + 1), -1e4, np.float32), k=1)
     length = graph.op("Shape", "pieces", start=1)
     unseen = graph.op("Slice", future, [0, 0], graph.op("Concat", length, length, axis=0), [2, 3])
