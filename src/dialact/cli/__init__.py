@@ -1,5 +1,6 @@
 """The dialact command. Each subcommand is a module here, and imports the library only when it runs."""
 
+import gc
 import logging
 import os
 import sys
@@ -28,6 +29,11 @@ COMMANDS = [
     "serve",
     "download",
 ]
+_YOUNG_OBJECTS = 100_000
+"""A transcript is many small objects and no cycles, so frequent collections only cost time."""
+
+# NumPy's idle threads would spin on the cores that the network needs. It reads this on import.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 
 class _Commands(click.Group):
@@ -65,6 +71,7 @@ class _Notes(logging.Handler):
 def main() -> None:
     """Say what each utterance in a conversation does: asks, answers, states, agrees, backchannels."""
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    gc.set_threshold(_YOUNG_OBJECTS)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")  # a console that lacks a character still shows the rest
     log = logging.getLogger("dialact")
