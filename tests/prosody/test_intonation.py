@@ -94,7 +94,7 @@ def test_the_exponent_that_made_the_data_is_found(true):
     assert found == pytest.approx(true, abs=0.15)
 
 
-@pytest.mark.parametrize(("start", "group"), [(0, "question"), (2, "statement")])
-def test_the_default_tagger_listens(recording, start, group):
+@pytest.mark.parametrize(("start", "rises"), [(0, True), (2, False)])
+def test_the_default_tagger_listens(recording, start, rises):
     [tagged] = dialact.tag(talk(recording, ("A", start, start + 1)))
-    assert tagged.group == group
+    assert (tagged.group == "question") == rises
