@@ -1,28 +1,21 @@
 """The labels of MRDA and AMI as acts of the `meeting` scheme, by the mapping in data/meeting-acts.toml."""
 
 import re
-import tomllib
 from dataclasses import replace
-from functools import cache
-from importlib.resources import files
-from typing import Any
 
 from dialact.conversation import Conversation, Utterance
+from dialact.corpora.bundled import bundled
 from dialact.corpora.mrda import FULL_TAG, basic_class
 
 SCHEME = "meeting"
-
-
-@cache
-def _mapping() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("data", "meeting-acts.toml").read_text("utf-8"))
+_MAPPING = "meeting-acts"
 
 
 def meeting_act(mrda_tag: str) -> str | None:
     """A quotation counts as its frame does."""
     if (basic := basic_class(mrda_tag)) is None:
         return None
-    acts: dict[str, list[str]] = _mapping()["mrda"][basic]
+    acts: dict[str, list[str]] = bundled(_MAPPING)["mrda"][basic]
     own = set(re.split(r"[\^.]", mrda_tag.partition(":")[0]))
     return next(act for act, tags in acts.items() if not tags or own.intersection(tags))
 
@@ -39,9 +32,9 @@ def with_meeting_acts(conversation: Conversation) -> Conversation:
 
 def basic_classes() -> list[str]:
     """MRDA's five classes, as `classes` of an evaluation."""
-    return [f"{basic}={'+'.join(acts)}" for basic, acts in _mapping()["mrda"].items()]
+    return [f"{basic}={'+'.join(acts)}" for basic, acts in bundled(_MAPPING)["mrda"].items()]
 
 
 def candidates(ami_act: str | None) -> list[str]:
     """The acts that an utterance of AMI may have, or none if its label doesn't narrow them down."""
-    return list(_mapping()["ami"].get(ami_act, []))
+    return list(bundled(_MAPPING)["ami"].get(ami_act, []))
