@@ -164,8 +164,8 @@ def main(corpora: Path, checkpoints: Path, output: Path, keep_live: bool) -> Non
     show_progress()
     trained, timed = student(corpora, checkpoints), corpora / "swda_timed"
     with TemporaryDirectory() as live:
-        listener = dialact.load().listener
-        if listener is None or not keep_live:
+        listener = dialact.load().listener if keep_live else None
+        if listener is None:
             calls = [*swda.read_timed(timed, "train", punctuated=True), *swda.read_timed(timed, "train")]
             listener = fit_live(
                 calls, SCHEME, trained, Path(live), checkpoint=checkpoints / "conversation-live.pt"

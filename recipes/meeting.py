@@ -81,8 +81,9 @@ def candidates(meeting: Conversation) -> np.ndarray:
 
 def samples(corpora: Path, styles: Chances, typed: Callable = lambda meeting: meeting) -> Iterator[Sample]:
     yield from (Sample(typed(meeting), SCHEME, styles) for meeting in icsi(corpora, "train")["MRDA"])
+    ami_scheme, less_often = load_scheme("ami"), replace(styles, skipped=0.3)
     for meeting in ami.read(corpora / "ami", "train"):
-        yield Sample(typed(meeting), load_scheme("ami"), replace(styles, skipped=0.3), candidates(meeting))
+        yield Sample(typed(meeting), ami_scheme, less_often, candidates(meeting))
 
 
 def interrupted(meeting: Conversation) -> Conversation:
